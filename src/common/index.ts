@@ -1,0 +1,5 @@
+export * from "./errors.ts";
+export * from "./format.ts";
+export * from "./memory.ts";
+export * from "./options.ts";
+export * from "./stored.ts";

@@ -1,0 +1,2 @@
+export * from "./compiled.ts";
+export { instantiate, type Kernel, kernelMemory } from "./instantiate.ts";

@@ -1,0 +1,2 @@
+export type * from "./column.ts";
+export type * from "./table.ts";

@@ -1,0 +1,35 @@
+import type { Cell, Column } from "./column.ts";
+
+/** A row as an object. */
+export type Row = Record<string, Cell>;
+
+/** Where a table's rows came from: a fingerprint of the table first read or built, and their positions in it. */
+export interface Origin {
+  readonly source: string;
+  /** Left out when the rows are all of the source's, in order. */
+  readonly rows?: Int32Array;
+}
+
+/** An immutable, columnar table. */
+export interface Table {
+  readonly rowCount: number;
+  readonly names: readonly string[];
+  /** The stored columns, in the order of `names`. */
+  readonly columns: readonly Column[];
+  /** What the reader decided or repaired. */
+  readonly notes: readonly string[];
+  readonly origin: Origin;
+  /** The values of one column, with `null` for missing. */
+  column(name: string): Cell[];
+  /** One column as it is stored. */
+  stored(name: string): Column;
+  take(rowIndices: ArrayLike<number>): Table;
+  toObjects(): Row[];
+  select(...names: (string | readonly string[])[]): Table;
+  drop(...names: (string | readonly string[])[]): Table;
+  filter(keep: (row: Row, index: number) => unknown): Table;
+  derive(columns: Readonly<Record<string, (row: Row, index: number) => Cell | undefined>>): Table;
+}
+
+/** Wherever a table goes, an array of objects goes too. */
+export type TableLike = Table | readonly object[];

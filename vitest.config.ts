@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build.ts",
+    projects: [
+      { test: { ...patience, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{textbook,system}/**"] } },
+      { test: { ...patience, name: "textbook", include: ["test/textbook/**/*.test.ts"] } },
+      { test: { ...patience, name: "system", include: ["test/system/**/*.test.ts"] } },
+    ],
+  },
+});
