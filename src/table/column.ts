@@ -1,3 +1,5 @@
+import { gather } from "../common/index.ts";
+
 /** A class or category as the user wrote it. */
 export type Label = string | number | boolean;
 
@@ -26,4 +28,31 @@ export type ColumnType = Column["type"];
 export interface ColumnSchema {
   readonly name: string;
   readonly type: ColumnType;
+}
+
+export const MILLISECONDS_PER_DAY = 86_400_000;
+
+/** One value of a stored column, with `null` for missing. */
+export function cellAt(column: Column, row: number): Cell {
+  if (column.type === "category") return column.codes[row] < 0 ? null : column.levels[column.codes[row]];
+  const value = column.values[row];
+  if (Number.isNaN(value)) return null;
+  if (column.type === "number") return value;
+  return column.type === "boolean" ? value !== 0 : new Date(Math.round(value * MILLISECONDS_PER_DAY));
+}
+
+/** A cell as text. Dates are ISO 8601 in UTC, with no time of day at midnight. */
+export function cellText(cell: NonNullable<Cell>): string {
+  return cell instanceof Date ? cell.toISOString().replace(/T00:00:00\.000Z$|\.000(?=Z$)/, "") : String(cell);
+}
+
+export function columnLength(column: Column): number {
+  return column.type === "category" ? column.codes.length : column.values.length;
+}
+
+/** The given rows of a column. A category keeps all its levels. */
+export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
+  return column.type === "category"
+    ? { type: "category", codes: gather(column.codes, rows), levels: column.levels }
+    : { type: column.type, values: gather(column.values, rows) };
 }

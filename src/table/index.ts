@@ -1,2 +1,8 @@
+export { asTable, table } from "./build.ts";
 export type * from "./column.ts";
+export { cellAt, cellText, columnLength, takeColumn } from "./column.ts";
+export { fromColumns } from "./columnar.ts";
+export { conform } from "./conform.ts";
+export { compareLevels } from "./labels.ts";
+export { readTable } from "./read.ts";
 export type * from "./table.ts";

@@ -1,0 +1,3 @@
+export async function readBytes(path: string): Promise<ArrayBuffer> {
+  return (await fetch(path)).arrayBuffer();
+}

@@ -1,0 +1,1 @@
+export { readFile as readBytes } from "node:fs/promises";
