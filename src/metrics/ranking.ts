@@ -1,0 +1,71 @@
+import type { Scored } from "./scored.ts";
+
+/** For each distinct score, highest first, the weight of the positive and negative rows that score at least that. */
+export interface Ranking {
+  readonly thresholds: Float64Array;
+  readonly truePositives: Float64Array;
+  readonly falsePositives: Float64Array;
+  readonly positives: number;
+  readonly negatives: number;
+}
+
+/** Ranks the rows by their probability of one class. Without probabilities the ranking is empty. */
+export function rank({ actual, probabilities, classes, weights }: Scored, position: number): Ranking {
+  const scores = new Float64Array(probabilities === undefined ? 0 : actual.length);
+  for (let row = 0; probabilities && row < scores.length; row++) {
+    scores[row] = probabilities[row * classes.length + position];
+  }
+  const thresholds = distinctDescending(scores);
+  const truePositives = new Float64Array(thresholds.length);
+  const falsePositives = new Float64Array(thresholds.length);
+  for (let row = 0; row < scores.length; row++) {
+    const side = actual[row] === position ? truePositives : falsePositives;
+    side[placeAmong(thresholds, scores[row])] += weights === undefined ? 1 : weights[row];
+  }
+  const [positives, negatives] = [accumulate(truePositives), accumulate(falsePositives)];
+  return { thresholds, truePositives, falsePositives, positives, negatives };
+}
+
+function distinctDescending(scores: Float64Array): Float64Array {
+  const sorted = scores.toSorted().reverse();
+  let count = 0;
+  for (let index = 0; index < sorted.length; index++) {
+    if (count === 0 || sorted[index] !== sorted[count - 1]) sorted[count++] = sorted[index];
+  }
+  return sorted.subarray(0, count);
+}
+
+function placeAmong(descending: Float64Array, score: number): number {
+  let low = 0;
+  for (let span = descending.length; span > 1; span -= span >> 1) {
+    // Multiplying instead of branching, since the comparison is a coin toss.
+    low += (span >> 1) * Number(descending[low + (span >> 1)] >= score);
+  }
+  return low;
+}
+
+/** Turns the values into running sums, and returns the last. */
+function accumulate(values: Float64Array): number {
+  for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
+  return values.at(-1) ?? 0;
+}
+
+/** The chance that a positive row outscores a negative one, ties counting half. */
+export function areaUnderRoc({ truePositives, falsePositives, positives, negatives }: Ranking): number {
+  let doubled = truePositives.length === 0 ? 0 : falsePositives[0] * truePositives[0];
+  for (let step = 1; step < truePositives.length; step++) {
+    doubled += (falsePositives[step] - falsePositives[step - 1]) * (truePositives[step] + truePositives[step - 1]);
+  }
+  return doubled / (2 * positives * negatives);
+}
+
+/** Precision averaged over the steps of recall. Interpolating between them would flatter the curve. */
+export function averagePrecision({ truePositives, falsePositives, positives }: Ranking): number {
+  let sum = 0;
+  let found = 0;
+  for (let step = 0; step < truePositives.length; step++) {
+    sum += ((truePositives[step] - found) * truePositives[step]) / (truePositives[step] + falsePositives[step]);
+    found = truePositives[step];
+  }
+  return sum / positives;
+}
