@@ -1,1 +1,7 @@
-export {};
+export { type Eigen, symmetricEigen, symmetricEigenvalues } from "./eigen.ts";
+export * from "./matrix.ts";
+export * from "./products.ts";
+export { applyQ, pivotedQr, type Qr } from "./qr.ts";
+export * from "./svd.ts";
+export * from "./triangular.ts";
+export * from "./workspace.ts";
