@@ -38,7 +38,8 @@ function plainProduct(a, b) {
   const product = zeroMatrix(a.rows, b.columns);
   for (let j = 0; j < b.columns; j++) {
     for (let k = 0; k < a.columns; k++) {
-      for (let i = 0; i < a.rows; i++) product.values[j * a.rows + i] += a.values[k * a.rows + i] * b.values[j * b.rows + k];
+      for (let i = 0; i < a.rows; i++)
+        product.values[j * a.rows + i] += a.values[k * a.rows + i] * b.values[j * b.rows + k];
     }
   }
   return product;
@@ -114,6 +115,8 @@ test("singular vectors are orthonormal and rebuild the matrix, of any shape and 
 });
 
 test("nested borrowers get different memory, and an oversized workspace is refused", () => {
-  borrowWorkspace(8, (outer) => borrowWorkspace(8, (inner) => expect(inner.values.buffer).not.toBe(outer.values.buffer)));
+  borrowWorkspace(8, (outer) =>
+    borrowWorkspace(8, (inner) => expect(inner.values.buffer).not.toBe(outer.values.buffer)),
+  );
   expect(() => createWorkspace(2 ** 30)).toThrow(/Use fewer columns/);
 });

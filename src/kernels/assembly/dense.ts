@@ -222,7 +222,8 @@ export function addProduct(
     for (let column = j; column < j + 4; column++) {
       for (let i = tiledRows; i < rows; i++) {
         let sum: f64 = 0;
-        for (let k: usize = 0; k < inner; k++) sum += at(a + k * aStride + i) * at(b + k * bRowStep + column * bColumnStep);
+        for (let k: usize = 0; k < inner; k++)
+          sum += at(a + k * aStride + i) * at(b + k * bRowStep + column * bColumnStep);
         addAt(out + column * outStride + i, sum);
       }
     }
