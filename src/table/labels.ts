@@ -37,3 +37,13 @@ export function categoryColumn(codes: Int32Array, labels: readonly string[]): Ca
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = renumbered[codes[row]];
   return { type: "category", codes, levels };
 }
+
+/** Codes such as `Aa` and `aa` may well be different things, where `Yes` and `yes` are not. */
+function isWord(label: string): boolean {
+  return /^no$|\p{L}{3}/iu.test(label);
+}
+
+/** What the spellings of one level share: a word's letter case is dropped, and a short code's is kept. */
+export function labelKey(label: string): string {
+  return isWord(label) ? label.toLowerCase() : label;
+}

@@ -38,3 +38,8 @@ export function matchColumns(names: readonly string[], schema: readonly ColumnSc
     return position;
   });
 }
+
+/** Whether the reader made this name up, for a column that had none. */
+export function isUnnamed(name: string): boolean {
+  return /^column\d+$/.test(name);
+}
