@@ -1,1 +1,4 @@
-export {};
+export { logGamma } from "./gamma.ts";
+export { betaQuantile, binomialInterval, chiSquaredQuantile, fQuantile, tQuantile } from "./quantiles.ts";
+export { mean, quantile, variance } from "./sample.ts";
+export { betaCdf, binomialUpper, chiSquaredUpper, fUpper, normalCdf, normalUpper, tTwoSided, tUpper } from "./tails.ts";
