@@ -181,5 +181,5 @@ function rebuild(plan: Resampling): Resampling {
   if (plan.method === "kFold") return kFold(plan.k, without("k"));
   if (plan.method === "bootstraps") return bootstraps(plan.count, without("count"));
   if (plan.method === "folds") return folds(plan.folds);
-  return { leaveOneOut, holdout, rollingOrigin, outOfBag }[plan.method](without());
+  return plan.method === "outOfBag" ? outOfBag() : { leaveOneOut, holdout, rollingOrigin }[plan.method](without());
 }

@@ -23,7 +23,7 @@ type ThreeWayOptions = SplitOptions & ({ readonly validation: number } | { reado
 /** Divides a table into training and test rows, the same that R's `sample(n, size)` would pick. */
 export function split(data: TableLike, options: ThreeWayOptions): Split<"train" | "validation" | "test">;
 export function split(data: TableLike, options?: SplitOptions): Split;
-export function split(data: TableLike, options?: SplitOptions): Split<string> {
+export function split(data: TableLike, options?: SplitOptions): Split {
   const schemas = { ...divideSchemas(), validation: shareSchema("validationCount"), validationCount: wholeNumber(1) };
   const checked = checkOptions<SplitOptions>("split", schemas, options);
   checkDivision("split", checked);
@@ -36,7 +36,7 @@ export function split(data: TableLike, options?: SplitOptions): Split<string> {
   const names = parts.length === 2 ? ["train", "test"] : ["train", "validation", "test"];
   const byName = <Value>(make: (part: Int32Array) => Value): Record<string, Value> =>
     Object.fromEntries(names.map((name, index) => [name, make(parts[index])]));
-  const result = { ...byName((part) => table.take(part)), rows: byName((part) => Array.from(part)) } as Split<string>;
+  const result = { ...byName((part) => table.take(part)), rows: byName((part) => Array.from(part)) } as Split;
   return printable(result, () =>
     names.map((name, index) => `${name}: ${counted(parts[index].length, "row")}`).join(", "),
   );
