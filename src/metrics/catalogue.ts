@@ -1,17 +1,17 @@
 import * as v from "valibot";
 import { callback, checkOptions, didYouMean, FoldwiseError, oneOf, quote } from "../common/index.ts";
 import { brierScore, logLoss } from "./probability.ts";
-import { areaUnderRoc, averagePrecision, type Ranking, rank } from "./ranking.ts";
+import { areaUnderRoc, averagePrecision, oneClass, type Ranking, rank } from "./ranking.ts";
 import { meanAbsoluteError, meanRelativeError, meanSquaredError, rSquared } from "./regression.ts";
-import { type Metric, positiveOrAverage, type Scored } from "./scored.ts";
+import { type Metric, meanOfDefined, type Scored } from "./scored.ts";
 import {
   accuracy,
   balancedAccuracy,
   type ClassRates,
-  classRates,
   errorRate,
   kappa,
   matthewsCorrelation,
+  overallRates,
   type Tally,
   tally,
 } from "./tally.ts";
@@ -25,18 +25,14 @@ function ofTally(score: (counts: Tally) => number): Score {
 }
 
 function ofClass(rate: keyof ClassRates): Score {
-  return (scored) => {
-    const counts = tally(scored);
-    return positiveOrAverage(scored, (position) => {
-      const value = classRates(counts, position)[rate];
-      // A class that occurs and is never predicted must pull an average down, not drop out of it.
-      return scored.positive < 0 && rate === "precision" && counts.actual[position] > 0 ? value || 0 : value;
-    });
-  };
+  return (scored) => overallRates(tally(scored), scored.positive)[rate];
 }
 
 function ofRanking(area: (ranking: Ranking) => number): Score {
-  return (scored) => positiveOrAverage(scored, (position) => area(rank(scored, position)));
+  return (scored) => {
+    const positions = scored.positive >= 0 ? [scored.positive] : [...scored.classes.keys()];
+    return meanOfDefined(positions.map((position) => area(rank(oneClass(scored, position)))));
+  };
 }
 
 const definitions = {

@@ -1,3 +1,4 @@
+export { type Calibration, type CalibrationBin, type CalibrationOptions, calibration } from "./calibration.ts";
 export {
   type CustomMetric,
   defaultMetrics,
@@ -7,4 +8,17 @@ export {
   metricOption,
   resolveMetric,
 } from "./catalogue.ts";
+export { type ConfusionMatrix, type ConfusionOptions, confusionMatrix } from "./confusion.ts";
+export {
+  type CurveOptions,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocCurve,
+  rocCurve,
+} from "./curves.ts";
+export type { ClassScores, HasScored, Predictions } from "./inputs.ts";
+export { formatInterval, formatLevel, type Interval, levelOption } from "./interval.ts";
+export { scorePredictions } from "./score.ts";
 export { type Metric, type Scored, scorableRows, takeScored } from "./scored.ts";
+export type { ClassRates } from "./tally.ts";
+export { chooseThreshold, type ThresholdChoice, type ThresholdOptions } from "./threshold.ts";

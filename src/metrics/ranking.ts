@@ -9,17 +9,30 @@ export interface Ranking {
   readonly negatives: number;
 }
 
-/** Ranks the rows by their probability of one class. Without probabilities the ranking is empty. */
-export function rank({ actual, probabilities, classes, weights }: Scored, position: number): Ranking {
+/** One class against the rest, with a score that should be high for that class. */
+export interface OneClass {
+  readonly isPositive: Uint8Array;
+  readonly scores: Float64Array;
+  readonly weights?: Float64Array;
+}
+
+/** The class at `position`, scored by its probability. Without probabilities it has no rows. */
+export function oneClass({ actual, probabilities, classes, weights }: Scored, position: number): OneClass {
   const scores = new Float64Array(probabilities === undefined ? 0 : actual.length);
+  const isPositive = new Uint8Array(scores.length);
   for (let row = 0; probabilities && row < scores.length; row++) {
     scores[row] = probabilities[row * classes.length + position];
+    isPositive[row] = Number(actual[row] === position);
   }
+  return { isPositive, scores, weights };
+}
+
+export function rank({ isPositive, scores, weights }: OneClass): Ranking {
   const thresholds = distinctDescending(scores);
   const truePositives = new Float64Array(thresholds.length);
   const falsePositives = new Float64Array(thresholds.length);
   for (let row = 0; row < scores.length; row++) {
-    const side = actual[row] === position ? truePositives : falsePositives;
+    const side = isPositive[row] ? truePositives : falsePositives;
     side[placeAmong(thresholds, scores[row])] += weights === undefined ? 1 : weights[row];
   }
   const [positives, negatives] = [accumulate(truePositives), accumulate(falsePositives)];
@@ -35,7 +48,8 @@ function distinctDescending(scores: Float64Array): Float64Array {
   return sorted.subarray(0, count);
 }
 
-function placeAmong(descending: Float64Array, score: number): number {
+/** The position of the last value that is at least `score`. */
+export function placeAmong(descending: Float64Array, score: number): number {
   let low = 0;
   for (let span = descending.length; span > 1; span -= span >> 1) {
     // Multiplying instead of branching, since the comparison is a coin toss.

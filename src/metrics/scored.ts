@@ -1,4 +1,5 @@
 import { gather } from "../common/index.ts";
+import { dotProduct, mean } from "../math/index.ts";
 import type { Label } from "../table/index.ts";
 
 /** Predictions beside the truth, with nothing missing. */
@@ -70,9 +71,12 @@ export function meanOverRows({ actual, weights }: Scored, valueAt: (row: number)
   return sum / total;
 }
 
-/** `score` of the positive class or, without one, its mean over the classes for which it is defined. */
-export function positiveOrAverage({ classes, positive }: Scored, score: (position: number) => number): number {
-  if (positive >= 0) return score(positive);
-  const defined = classes.map((_, position) => score(position)).filter((value) => !Number.isNaN(value));
-  return defined.reduce((sum, value) => sum + value, 0) / defined.length;
+export function meanOfDefined(values: readonly number[]): number {
+  return mean(values.filter((value) => !Number.isNaN(value)));
+}
+
+/** How many equally weighted rows would give a mean as precise as these do (Kish, 1965). */
+export function effectiveCount(rowCount: number, weights?: Float64Array): number {
+  if (weights === undefined) return rowCount;
+  return weights.reduce((sum, weight) => sum + weight, 0) ** 2 / dotProduct(weights, weights);
 }

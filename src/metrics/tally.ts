@@ -1,4 +1,5 @@
-import type { Scored } from "./scored.ts";
+import { dotProduct } from "../math/index.ts";
+import { meanOfDefined, type Scored } from "./scored.ts";
 
 /** The margins and diagonal of a confusion matrix: for each class, the weight of the rows that are so. */
 export interface Tally {
@@ -26,8 +27,6 @@ export interface ClassRates {
 }
 
 const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
-const dot = (first: Float64Array, second: Float64Array): number =>
-  first.reduce((total, value, index) => total + value * second[index], 0);
 
 export function tally(scored: Scored): Tally {
   const [actual, predicted, correct] = [0, 1, 2].map(() => new Float64Array(scored.classes.length));
@@ -50,15 +49,15 @@ export function errorRate({ correct, total }: Tally): number {
 
 /** Cohen's kappa: the agreement beyond what the margins give by chance. */
 export function kappa({ actual, predicted, correct, total }: Tally): number {
-  const chance = dot(actual, predicted);
+  const chance = dotProduct(actual, predicted);
   return (sum(correct) * total - chance) / (total * total - chance);
 }
 
 /** Matthews' correlation, in Gorodkin's form for any number of classes. */
 export function matthewsCorrelation({ actual, predicted, correct, total }: Tally): number {
-  const spread = (margin: Float64Array): number => sum(margin) ** 2 - dot(margin, margin);
+  const spread = (margin: Float64Array): number => sum(margin) ** 2 - dotProduct(margin, margin);
   const scale = Math.sqrt(spread(actual) * spread(predicted));
-  return scale > 0 ? (sum(correct) * total - dot(actual, predicted)) / scale : NaN;
+  return scale > 0 ? (sum(correct) * total - dotProduct(actual, predicted)) / scale : NaN;
 }
 
 /** The mean sensitivity of the classes that occur. Undefined when only one does. */
@@ -86,4 +85,21 @@ export function classRates({ actual, predicted, correct, total }: Tally, positio
     detectionPrevalence: called / total,
     balancedAccuracy: (sensitivity + specificity) / 2,
   };
+}
+
+/** The rates of the positive class or, without one, their means over the classes for which each is defined. */
+export function overallRates(counts: Tally, positive: number): ClassRates {
+  if (positive >= 0) return classRates(counts, positive);
+  const byClass = Array.from(counts.actual, (weight, position): ClassRates => {
+    const rates = classRates(counts, position);
+    // A class that occurs and is never predicted must pull the mean down, not drop out of it.
+    return weight > 0 && counts.predicted[position] === 0
+      ? { ...rates, precision: 0, positivePredictiveValue: 0 }
+      : rates;
+  });
+  const means = { ...byClass[0] };
+  for (const rate of Object.keys(means) as (keyof ClassRates)[]) {
+    means[rate] = meanOfDefined(byClass.map((rates) => rates[rate]));
+  }
+  return { ...means, balancedAccuracy: balancedAccuracy(counts) };
 }
