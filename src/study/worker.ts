@@ -1,4 +1,1 @@
-import { serve } from "../execution/index.ts";
-import { workerJobs } from "./jobs.ts";
-
-serve(workerJobs());
+export {};

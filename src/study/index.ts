@@ -1,1 +1,0 @@
-export { catalogue, registerCatalogue } from "./catalogue.ts";
