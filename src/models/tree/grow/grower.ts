@@ -1,0 +1,220 @@
+import { FoldwiseError } from "../../../common/index.ts";
+import type { Context } from "../../../execution/index.ts";
+import { TreeBuilder } from "../flat/builder.ts";
+import type { Columns } from "../flat/route.ts";
+import { FIRST, NEITHER, packSplit, SECOND, type Side, thresholdBetween } from "../flat/trees.ts";
+import { type CriterionName, createCriterion } from "./class-criteria.ts";
+import type { Criterion } from "./criterion.ts";
+import { Sample } from "./items.ts";
+import type { RankedColumn } from "./ranks.ts";
+import { type SplitRules, Splitter } from "./splitter.ts";
+
+export interface GrowthRules extends SplitRules {
+  readonly criterion: CriterionName;
+  /** 0 in regression. */
+  readonly classCount: number;
+  readonly minSplit: number;
+  readonly maxDepth: number;
+  /** The share of the root's impurity that a split must remove. */
+  readonly minGain: number;
+}
+
+/** A node being split: its rows, the side that each takes, and the weight on each side. */
+export class Division {
+  node = 0;
+  feature = 0;
+  start = 0;
+  end = 0;
+  sample: Sample;
+  readonly sides: Uint8Array;
+  readonly sideWeights = new Float64Array(3);
+
+  constructor(sample: Sample) {
+    this.sample = sample;
+    this.sides = new Uint8Array(sample.rows.length);
+  }
+
+  heavierSide(): Side {
+    return this.sideWeights[FIRST] >= this.sideWeights[SECOND] ? FIRST : SECOND;
+  }
+}
+
+/** What a single tree and a forest do differently. */
+export interface Policy {
+  /** Sees each node while the criterion describes it, and says whether it may split. */
+  admit(node: number, count: number): boolean;
+  /** The features to try at the next node. */
+  drawFeatures(): Int32Array;
+  /** Sees each split, may give a side to rows that have none, and returns the side for those that remain. */
+  settle(division: Division, found: Side): Side;
+}
+
+/** The rows to handle between looks at the clock. */
+const WORK_PER_TURN = 1 << 17;
+
+/** Grows trees depth first, from a stack. */
+export class Grower {
+  readonly builder = new TreeBuilder();
+  readonly criterion: Criterion;
+  readonly splitter: Splitter;
+  /** Fill this before `grow`, which uses it up. */
+  readonly sample: Sample;
+  /** Nodes at even depths have their rows in `sample`, and those at odd depths here. */
+  private readonly otherSample: Sample;
+  private readonly division: Division;
+  private readonly values: Columns;
+  private readonly columns: readonly RankedColumn[];
+  private readonly rules: GrowthRules;
+  private readonly sideOfRank: Uint8Array;
+  /** Node, start, end and depth of each node that waits. */
+  private readonly pending: number[] = [];
+  private rootImpurity = Number.NaN;
+  private rootWeight = Number.NaN;
+
+  constructor(values: Columns, columns: readonly RankedColumn[], rules: GrowthRules, capacity: number) {
+    this.values = values;
+    this.columns = columns;
+    this.rules = rules;
+    this.criterion = createCriterion(rules.criterion, rules.classCount);
+    this.splitter = new Splitter(columns, this.criterion, rules, capacity);
+    this.sample = new Sample(capacity);
+    this.otherSample = new Sample(capacity);
+    this.division = new Division(this.sample);
+    this.sideOfRank = new Uint8Array(
+      columns.reduce((most, column) => Math.max(most, column.isCategorical ? column.rankCount : 0), 0),
+    );
+  }
+
+  /** Adds to the builder a tree for the first `size` rows of the sample. */
+  async grow(size: number, policy: Policy, context: Context): Promise<void> {
+    this.pending.push(this.builder.addTree(), 0, size, 0);
+    while (this.pending.length > 0) {
+      this.takeTurn(policy);
+      if (context.due()) await context.pause();
+    }
+  }
+
+  private takeTurn(policy: Policy): void {
+    const { pending, splitter } = this;
+    for (let work = 0; work < WORK_PER_TURN && pending.length > 0; ) {
+      const depth = pending.pop() as number;
+      const end = pending.pop() as number;
+      const start = pending.pop() as number;
+      const node = pending.pop() as number;
+      const sample = depth % 2 === 0 ? this.sample : this.otherSample;
+      if (!this.open(node, sample, start, end, depth, policy)) continue;
+      const features = policy.drawFeatures();
+      splitter.reset(this.rules.minGain * this.rootImpurity);
+      for (let index = 0; index < features.length; index++) splitter.tryFeature(features[index], sample, start, end);
+      if (splitter.feature !== -1) this.split(node, sample, start, end, depth, policy);
+      work += (end - start) * features.length;
+    }
+  }
+
+  /** Describes a node, and says whether to look for a split. */
+  private open(node: number, sample: Sample, start: number, end: number, depth: number, policy: Policy): boolean {
+    const { criterion, rules } = this;
+    criterion.describe(sample, start, end);
+    if (depth === 0) {
+      this.rootImpurity = criterion.impurity;
+      this.rootWeight = criterion.weight;
+      if (!Number.isFinite(criterion.impurity * criterion.weight ** 2)) {
+        throw new FoldwiseError("bad-data", "The response or the weights are too large to square. Rescale them.");
+      }
+    }
+    this.builder.setNode(node, criterion.prediction, criterion.weight / this.rootWeight);
+    const { counts } = sample;
+    let count = 0;
+    for (let at = start; at < end; at++) count += counts[at];
+    return (
+      policy.admit(node, count) &&
+      count >= rules.minSplit &&
+      depth < rules.maxDepth &&
+      criterion.impurity > rules.minGain * this.rootImpurity
+    );
+  }
+
+  private split(node: number, sample: Sample, start: number, end: number, depth: number, policy: Policy): void {
+    const { division, splitter } = this;
+    const { feature } = splitter;
+    division.node = node;
+    division.feature = feature;
+    division.sample = sample;
+    division.start = start;
+    division.end = end;
+    const { isCategorical } = this.columns[feature];
+    const value = isCategorical ? this.divideByLevels() : this.divideAtThreshold();
+    const missing = policy.settle(division, splitter.missing);
+    const first = this.builder.split(node, packSplit(feature, isCategorical, missing), value);
+    this.partition(depth % 2 === 0 ? this.otherSample : this.sample, missing, first, depth + 1);
+  }
+
+  private divideAtThreshold(): number {
+    const { feature, start, end, sides, sideWeights } = this.division;
+    const { rows, weights } = this.division.sample;
+    const { ranks } = this.columns[feature];
+    const { lowerRow, upperRow } = this.splitter;
+    const lowerRank = ranks[lowerRow];
+    let known = 0;
+    let second = 0;
+    for (let at = start; at < end; at++) {
+      const rank = ranks[rows[at]];
+      const side = +(rank > lowerRank);
+      if (rank === 0) {
+        sides[at] = NEITHER;
+        continue;
+      }
+      sides[at] = side;
+      known += weights[at];
+      second += side * weights[at];
+    }
+    sideWeights[FIRST] = known - second;
+    sideWeights[SECOND] = second;
+    const cells = this.values[feature];
+    // With only missing values before the cut, no number may be below the threshold.
+    return lowerRank === 0 ? -Number.MAX_VALUE : thresholdBetween(cells[lowerRow], cells[upperRow]);
+  }
+
+  private divideByLevels(): number {
+    const { feature, start, end, sides, sideWeights } = this.division;
+    const { rows, weights } = this.division.sample;
+    const { ranks } = this.columns[feature];
+    const { sideOfRank } = this;
+    const { entries } = this.splitter.levels;
+    sideOfRank[0] = NEITHER;
+    for (const entry of entries) sideOfRank[(entry >> 1) + 1] = entry & 1;
+    sideWeights[FIRST] = 0;
+    sideWeights[SECOND] = 0;
+    for (let at = start; at < end; at++) {
+      sides[at] = sideOfRank[ranks[rows[at]]];
+      sideWeights[sides[at]] += weights[at];
+    }
+    return this.builder.addLevelList(entries);
+  }
+
+  /** Copies each child's rows to `target` in their order, without branching on the side. */
+  private partition(target: Sample, missing: Side, firstChild: number, depth: number): void {
+    const { start, end, sides } = this.division;
+    const { rows, counts, weights, responses } = this.division.sample;
+    const { rows: newRows, counts: newCounts, weights: newWeights, responses: newResponses } = target;
+    let middle = start;
+    for (let at = start; at < end; at++) {
+      if (sides[at] === NEITHER) sides[at] = missing;
+      middle += +(sides[at] === FIRST);
+    }
+    let first = start;
+    let second = middle;
+    for (let at = start; at < end; at++) {
+      const side = sides[at];
+      if (side === NEITHER) continue;
+      const place = first + ((second - first) & -side);
+      newRows[place] = rows[at];
+      newCounts[place] = counts[at];
+      newWeights[place] = weights[at];
+      newResponses[place] = responses[at];
+      first += 1 - side;
+      second += side;
+    }
+    this.pending.push(firstChild + 1, middle, second, depth, firstChild, start, middle, depth);
+  }
+}
