@@ -10,6 +10,8 @@ export type Cell = Label | Date | null;
 export interface NumericColumn {
   readonly type: "number" | "boolean" | "date";
   readonly values: Float64Array;
+  /** The currency, percent sign or unit that was written beside the numbers. */
+  readonly unit?: string;
 }
 
 /** Text, as positions in `levels`, which sort by code point. Missing is −1. Some levels may have no row. */
@@ -28,6 +30,10 @@ export type ColumnType = Column["type"];
 export interface ColumnSchema {
   readonly name: string;
   readonly type: ColumnType;
+  /** The unit that training numbers were written with. */
+  readonly unit?: string;
+  /** Levels that are spelled like missing values, such as Namibia's `NA`. */
+  readonly kept?: readonly string[];
 }
 
 export const MILLISECONDS_PER_DAY = 86_400_000;
@@ -54,5 +60,5 @@ export function columnLength(column: Column): number {
 export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
   return column.type === "category"
     ? { type: "category", codes: gather(column.codes, rows), levels: column.levels }
-    : { type: column.type, values: gather(column.values, rows) };
+    : { ...column, values: gather(column.values, rows) };
 }

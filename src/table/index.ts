@@ -6,4 +6,5 @@ export { conform } from "./conform.ts";
 export { compareLevels, labelKey } from "./labels.ts";
 export { isUnnamed } from "./names.ts";
 export { readTable } from "./read.ts";
+export { schemaOf, storedColumnSchema } from "./schema.ts";
 export type * from "./table.ts";
