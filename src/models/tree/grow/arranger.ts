@@ -6,12 +6,14 @@ const MOST_CELLS = 1 << 16;
 
 /** Lines up a node's rows by one feature: merged into a histogram if it has few values for the node, else sorted. */
 export class Arranger {
+  private readonly columns: readonly RankedColumn[];
   private readonly sorter: KeySorter;
   private readonly cells: Items;
   private readonly cellOrder: Int32Array;
   private readonly lineup: Lineup;
 
-  constructor(capacity: number) {
+  constructor(columns: readonly RankedColumn[], capacity: number) {
+    this.columns = columns;
     this.sorter = new KeySorter(capacity);
     this.cells = new Items(Math.min(capacity, MOST_CELLS));
     this.cellOrder = new Int32Array(this.cells.rows.length);
@@ -19,8 +21,9 @@ export class Arranger {
   }
 
   /** `classCount` is 0 when the items' values add up, and otherwise they are classes to keep apart. */
-  arrange(items: Items, start: number, end: number, column: RankedColumn, classCount: number): Lineup {
+  arrange(items: Items, start: number, end: number, feature: number, classCount: number): Lineup {
     const { lineup } = this;
+    const column = this.columns[feature];
     const cellCount = column.rankCount * Math.max(1, classCount);
     lineup.ranks = column.ranks;
     if (cellCount <= Math.min(end - start, MOST_CELLS)) {

@@ -32,7 +32,7 @@ export class Splitter {
     this.columns = columns;
     this.criterion = criterion;
     this.rules = rules;
-    this.arranger = new Arranger(capacity);
+    this.arranger = new Arranger(columns, capacity);
     this.levels = new LevelSearch(criterion, rules);
   }
 
@@ -45,7 +45,7 @@ export class Splitter {
   /** Of tied splits, the one tried first stays. */
   tryFeature(feature: number, sample: Sample, start: number, end: number): void {
     const column = this.columns[feature];
-    const lineup = this.arranger.arrange(sample, start, end, column, this.criterion.classCount);
+    const lineup = this.arranger.arrange(sample, start, end, feature, this.criterion.classCount);
     if (lineup.known === lineup.end || lineup.rankAt(lineup.start) === lineup.rankAt(lineup.end - 1)) return;
     if (column.isCategorical) {
       if (!this.levels.search(lineup)) return;
