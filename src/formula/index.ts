@@ -1,1 +1,34 @@
+export { hasColumn } from "./compile.ts";
+export { type Design, type DesignColumn, type DesignOptions, designOf, featuresByVariable } from "./design.ts";
+export { type Draft, describeSources, draftVariables, gapsOf } from "./draft.ts";
+export { type EncodedVariable, type Encoding, encoderOf, operandColumn } from "./encoding.ts";
+export {
+  type Expression,
+  evaluateExpression,
+  type Instruction,
+  isLearned,
+  learnExpression,
+  mapValues,
+  plainColumn,
+  sourcesOf,
+} from "./expression.ts";
+export { checkCells, designMatrix, fillDesign } from "./fill.ts";
 export * from "./frame.ts";
+export { checkFormula, formulaColumns, formulaText, parseFormula } from "./input.ts";
+export { learnEncoding, referenceNames } from "./learn.ts";
+export { codeColumn, findLevel, labelOf, levelTotals, presentLevels, recode } from "./levels.ts";
+export { finiteValues, hasGaps, momentsOf, withoutInfinities } from "./numbers.ts";
+export { inverseOf, type ResponseVariable, responseOf } from "./response.ts";
+export {
+  areDistinct,
+  columnTypeSchema,
+  encodingSchema,
+  expressionSchema,
+  finiteNumberSchema,
+  layoutSchema,
+  levelCountOf,
+  readsOnly,
+} from "./stored.ts";
+export { errorAt } from "./syntax.ts";
+export { expandTerms, type Predictors } from "./terms.ts";
+export type { Variable } from "./variable.ts";
