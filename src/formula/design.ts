@@ -74,7 +74,10 @@ function levelFactors({ name, levels }: CategoricalFeature, feature: number, use
 function tooWide(term: Term): FoldwiseError {
   const limit = `${formatCount(MOST_ADDED_COLUMNS)} columns beyond one for each predictor`;
   const remedy = "Use fewer interactions, lump rare levels, or use a tree model, which takes categories directly.";
-  return new FoldwiseError("limit-exceeded", `At ${quote(term.label)} the design passes its limit of ${limit}. ${remedy}`);
+  return new FoldwiseError(
+    "limit-exceeded",
+    `At ${quote(term.label)} the design passes its limit of ${limit}. ${remedy}`,
+  );
 }
 
 function buildDesign(layout: Layout, isTreatment: boolean): Design {
@@ -100,7 +103,11 @@ function buildDesign(layout: Layout, isTreatment: boolean): Design {
     for (let index = 0; index < count; index++) {
       const factors = combination(choices, index);
       names.push(factors.map(({ name }) => name).join(":"));
-      columns.push({ term, features: factors.map(({ feature }) => feature), levels: factors.map(({ level }) => level) });
+      columns.push({
+        term,
+        features: factors.map(({ feature }) => feature),
+        levels: factors.map(({ level }) => level),
+      });
     }
   }
   return { layout, width: columns.length, names, columns };

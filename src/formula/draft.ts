@@ -26,7 +26,11 @@ export interface Drafting {
 }
 
 /** What a row holds in the columns behind a computed value, for a message. */
-export function describeSources({ name, sources }: Pick<Variable, "name" | "sources">, table: Table, row: number): string {
+export function describeSources(
+  { name, sources }: Pick<Variable, "name" | "sources">,
+  table: Table,
+  row: number,
+): string {
   if (sources[0] === name) return "";
   const cells = sources.slice(0, 3).map((source) => {
     const cell = cellAt(table.stored(source), row);
@@ -46,10 +50,14 @@ function refuseInfinite(variable: Variable, values: Float64Array, { table, rows 
 
 function noteUndefined(variable: Variable, values: Float64Array, { table, rows, notes }: Drafting): void {
   const columns = variable.sources.map((source) => table.stored(source));
-  const found = rows.filter((row) => Number.isNaN(values[row]) && columns.every((column) => cellAt(column, row) !== null));
+  const found = rows.filter(
+    (row) => Number.isNaN(values[row]) && columns.every((column) => cellAt(column, row) !== null),
+  );
   if (found.length === 0) return;
   const example = `as in row ${found[0] + 1}${describeSources(variable, table, found[0])}`;
-  notes.push(`${quote(variable.name)} is undefined in ${counted(found.length, "row")}, ${example}. It counts as missing.`);
+  notes.push(
+    `${quote(variable.name)} is undefined in ${counted(found.length, "row")}, ${example}. It counts as missing.`,
+  );
 }
 
 function checked(variable: Variable, values: Float64Array, drafting: Drafting): Float64Array {
@@ -98,7 +106,12 @@ function draftVariable(variable: Variable, drafting: Drafting): Draft {
   const coding = learnCoding(variable, evaluated, learningRows);
   const columns = numericColumns(coding, evaluated);
   const isBasis = coding.kind !== "number";
-  return { variable, operands, coding, columns: isBasis ? columns.map((values) => checked(variable, values, drafting)) : columns };
+  return {
+    variable,
+    operands,
+    coding,
+    columns: isBasis ? columns.map((values) => checked(variable, values, drafting)) : columns,
+  };
 }
 
 function computedWidth({ request, operands }: Variable): number {

@@ -74,7 +74,8 @@ function variableEncoder({ operands, coding }: EncodedVariable, positions: Map<s
   const name = plainColumn(operands[0]);
   if (coding.kind === "number" && name !== undefined) {
     const position = positions.get(name) as number;
-    return ({ columns }, values) => values.push(withoutInfinities((columns[position] as { values: Float64Array }).values));
+    return ({ columns }, values) =>
+      values.push(withoutInfinities((columns[position] as { values: Float64Array }).values));
   }
   return (inputs, values) => {
     const evaluated = operands.map((operand) => evaluateExpression(operand, inputs));

@@ -24,11 +24,23 @@ function indicator(code: number, level: number, share: number): number {
   return code === UNSEEN ? share : Number.NaN;
 }
 
-function copyIndicator({ rows, start, count, out }: Block, at: number, codes: Int32Array, level: number, share: number): void {
+function copyIndicator(
+  { rows, start, count, out }: Block,
+  at: number,
+  codes: Int32Array,
+  level: number,
+  share: number,
+): void {
   for (let index = 0; index < count; index++) out[at + index] = indicator(codes[rows[start + index]], level, share);
 }
 
-function multiplyIndicator({ rows, start, count, out }: Block, at: number, codes: Int32Array, level: number, share: number): void {
+function multiplyIndicator(
+  { rows, start, count, out }: Block,
+  at: number,
+  codes: Int32Array,
+  level: number,
+  share: number,
+): void {
   for (let index = 0; index < count; index++) out[at + index] *= indicator(codes[rows[start + index]], level, share);
 }
 
@@ -74,7 +86,10 @@ export function checkCells(what: string, rowCount: number, width: number): void 
   if (rowCount * width <= MOST_CELLS) return;
   const size = `${counted(rowCount, "row")} by ${counted(width, "column")}`;
   const remedy = "Use fewer terms or levels, or fewer rows.";
-  throw new FoldwiseError("limit-exceeded", `${what} would be ${size}, past the limit of ${formatCount(MOST_CELLS)} numbers. ${remedy}`);
+  throw new FoldwiseError(
+    "limit-exceeded",
+    `${what} would be ${size}, past the limit of ${formatCount(MOST_CELLS)} numbers. ${remedy}`,
+  );
 }
 
 /** The whole design matrix of `rows`, column after column. */

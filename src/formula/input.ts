@@ -66,7 +66,13 @@ function leavesOf(syntax: Syntax): Syntax[] {
 /** The columns that each side of a formula names, and whether `.` brings in the others. */
 export function formulaColumns(input: FormulaInput): { response: string[]; predictors: string[]; hasDot: boolean } {
   const formula = parseFormula(input);
-  const namesIn = (leaves: Syntax[]): string[] => [...new Set(leaves.flatMap((leaf) => (leaf.kind === "name" ? leaf.name : [])))];
+  const namesIn = (leaves: Syntax[]): string[] => [
+    ...new Set(leaves.flatMap((leaf) => (leaf.kind === "name" ? leaf.name : []))),
+  ];
   const right = leavesOf(formula.predictors);
-  return { response: namesIn(leavesOf(formula.response)), predictors: namesIn(right), hasDot: right.some(({ kind }) => kind === "dot") };
+  return {
+    response: namesIn(leavesOf(formula.response)),
+    predictors: namesIn(right),
+    hasDot: right.some(({ kind }) => kind === "dot"),
+  };
 }

@@ -30,12 +30,20 @@ export function referenceNames({ name, sources, request }: Variable): string[] {
 
 function referencePosition(variable: Variable, { levels }: Coded, { reference }: Settled): number {
   const inFormula = variable.request.kind === "levels" ? variable.request.reference : undefined;
-  const wanted = inFormula ?? referenceNames(variable).map((name) => reference.get(name)).find((level) => level !== undefined);
+  const wanted =
+    inFormula ??
+    referenceNames(variable)
+      .map((name) => reference.get(name))
+      .find((level) => level !== undefined);
   if (wanted === undefined) return -1;
   const position = findLevel(levels, wanted);
   if (position >= 0) return position;
-  const hint = didYouMean(String(wanted), levels.map(String)) || ` It has ${levels.slice(0, 10).map(quote).join(", ")}.`;
-  throw new FoldwiseError("bad-option", `${quote(variable.name)} has no level ${quote(wanted)} to be the reference.${hint}`);
+  const hint =
+    didYouMean(String(wanted), levels.map(String)) || ` It has ${levels.slice(0, 10).map(quote).join(", ")}.`;
+  throw new FoldwiseError(
+    "bad-option",
+    `${quote(variable.name)} has no level ${quote(wanted)} to be the reference.${hint}`,
+  );
 }
 
 /** Learns the levels, which completes the encoding, and gives the frame of the whole table. */
@@ -55,7 +63,11 @@ export function learnEncoding(
     if ("coded" in draft) {
       const { codes, levels: all } = draft.coded;
       const totals = levelTotals(codes, all.length, settled.rows, settled.weights);
-      const { levels, shares, mapping } = presentLevels(all, totals, referencePosition(draft.variable, draft.coded, settled));
+      const { levels, shares, mapping } = presentLevels(
+        all,
+        totals,
+        referencePosition(draft.variable, draft.coded, settled),
+      );
       variables.push({ name, operands, coding: { kind: "levels", type, levels } });
       features.push({ kind: "categorical", name, variable: name, sources, levels, shares });
       values.push(recode(codes, mapping));

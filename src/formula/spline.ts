@@ -56,7 +56,12 @@ export function naturalSpline(inner: readonly number[], lower: number, upper: nu
   const cubics = knots.slice(0, -1).map((knot) => bSplinePieces(sequence, sequence.lastIndexOf(knot)));
   const [first, last, step] = [cubics[0], cubics[cubics.length - 1], upper - knots[knots.length - 2]];
   const before = first.map(([value, slope]) => [value, slope, 0, 0]);
-  const after = last.map(([a, b, c, d]) => [a + step * (b + step * (c + step * d)), b + step * (2 * c + 3 * d * step), 0, 0]);
+  const after = last.map(([a, b, c, d]) => [
+    a + step * (b + step * (c + step * d)),
+    b + step * (2 * c + 3 * d * step),
+    0,
+    0,
+  ]);
   const kept = (values: number[]): number[] => values.slice(hasIntercept ? 0 : 1);
   // One vector across the B-splines for each coefficient of each piece.
   const vectors = [before, ...cubics, after].flatMap((piece) =>

@@ -42,13 +42,17 @@ export function expressionSchema(): StoredSchema<Expression> {
     v.object({ op: v.literal("scale"), center: storedNumber(), scale: storedNumber() }),
     v.object({ op: v.picklist(operations) }),
   ]);
-  return v.pipe(v.array(instruction), v.check((expression: Instruction[]) => leavesOneValue(expression), "a whole expression"));
+  return v.pipe(
+    v.array(instruction),
+    v.check((expression: Instruction[]) => leavesOneValue(expression), "a whole expression"),
+  );
 }
 
 function isSoundLayout({ features, terms }: Layout): boolean {
   const variables = new Set(features.map(({ variable }) => variable));
   const hasShares = (feature: Feature): boolean =>
-    feature.kind === "numeric" || (feature.shares.length === feature.levels.length && feature.shares.every(Number.isFinite));
+    feature.kind === "numeric" ||
+    (feature.shares.length === feature.levels.length && feature.shares.every(Number.isFinite));
   return (
     features.every(hasShares) &&
     terms.every((term) => areDistinct(term.variables) && term.variables.every((name) => variables.has(name)))
@@ -59,10 +63,23 @@ export function layoutSchema(): StoredSchema<Layout> {
   const names = { name: v.string(), variable: v.string(), sources: v.array(v.string()) };
   const feature = v.variant("kind", [
     v.object({ kind: v.literal("numeric"), ...names, isDate: v.boolean() }),
-    v.object({ kind: v.literal("categorical"), ...names, levels: v.array(storedLabel()), shares: v.instance(Float64Array) }),
+    v.object({
+      kind: v.literal("categorical"),
+      ...names,
+      levels: v.array(storedLabel()),
+      shares: v.instance(Float64Array),
+    }),
   ]);
-  const term = v.object({ label: v.string(), variables: v.pipe(v.array(v.string()), v.nonEmpty(), v.maxLength(HIGHEST_DEGREE)) });
-  const layout = v.object({ features: v.array(feature), terms: v.array(term), intercept: v.boolean(), hasOffset: v.boolean() });
+  const term = v.object({
+    label: v.string(),
+    variables: v.pipe(v.array(v.string()), v.nonEmpty(), v.maxLength(HIGHEST_DEGREE)),
+  });
+  const layout = v.object({
+    features: v.array(feature),
+    terms: v.array(term),
+    intercept: v.boolean(),
+    hasOffset: v.boolean(),
+  });
   return v.pipe(layout as StoredSchema<Layout>, v.check(isSoundLayout, "terms that agree with their features"));
 }
 
@@ -124,7 +141,11 @@ function givesItsLayout({ variables, offsets, layout }: Encoding): boolean {
 
 export function encodingSchema(): StoredSchema<Encoding> {
   const expressions = v.array(expressionSchema());
-  const variable: StoredSchema<EncodedVariable> = v.object({ name: v.string(), operands: expressions, coding: codingSchema() });
+  const variable: StoredSchema<EncodedVariable> = v.object({
+    name: v.string(),
+    operands: expressions,
+    coding: codingSchema(),
+  });
   const variables = v.array(v.pipe(variable, v.check(isSoundVariable, "a basis of the right size")));
   const encoding: StoredSchema<Encoding> = v.object({ variables, offsets: expressions, layout: layoutSchema() });
   return v.pipe(encoding, v.check(givesItsLayout, "variables that agree with their features"));
@@ -135,7 +156,9 @@ export function readsOnly({ variables, offsets }: Encoding, inputs: readonly Col
   const types = new Map(inputs.map(({ name, type }) => [name, type]));
   const isArithmetic = (expression: Expression): boolean =>
     expression.every(
-      (step) => !("name" in step) || (types.has(step.name) && (types.get(step.name) === "category") === (step.op === "matches")),
+      (step) =>
+        !("name" in step) ||
+        (types.has(step.name) && (types.get(step.name) === "category") === (step.op === "matches")),
     );
   const isReadable = ({ operands, coding }: EncodedVariable): boolean => {
     const name = plainColumn(operands[0]);

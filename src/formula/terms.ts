@@ -129,7 +129,11 @@ class Expansion {
     this.work += work;
     if (this.work <= MOST_WORK) return;
     const limit = `The limit is ${formatCount(MOST_ADDED_COLUMNS)} interactions, of ${HIGHEST_DEGREE} variables each`;
-    throw errorAt(span, `This expands to too many terms. ${limit}. Lower the power or name fewer columns.`, "limit-exceeded");
+    throw errorAt(
+      span,
+      `This expands to too many terms. ${limit}. Lower the power or name fewer columns.`,
+      "limit-exceeded",
+    );
   }
 
   private include(terms: TermSet, term: readonly number[], span: Span): void {
@@ -182,7 +186,12 @@ class Expansion {
     const innerSign = leading === "+" || leading === "-" ? sign : 0;
     let terms = this.expand(chain.first, innerSign);
     for (const { operator, operand } of chain.rest) {
-      terms = this.combine(operator, terms, this.expand(operand, operator === "-" ? -innerSign : innerSign), chain.span);
+      terms = this.combine(
+        operator,
+        terms,
+        this.expand(operand, operator === "-" ? -innerSign : innerSign),
+        chain.span,
+      );
     }
     return terms;
   }

@@ -73,7 +73,13 @@ function readKnots(syntax: Syntax, table: Table): number[] {
 }
 
 function readSpline(call: Call, table: Table): Reading {
-  const [operand, df, knots, intercept, ends] = matchArguments(call, ["x", "df", "knots", "intercept", "Boundary.knots"]);
+  const [operand, df, knots, intercept, ends] = matchArguments(call, [
+    "x",
+    "df",
+    "knots",
+    "intercept",
+    "Boundary.knots",
+  ]);
   const hasIntercept = flagArgument(intercept);
   const boundary = ends && readKnots(ends, table);
   if (ends && boundary?.length !== 2) throw errorAt(ends.span, "Expected two boundary knots, as in c(0, 10).");

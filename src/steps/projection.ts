@@ -11,7 +11,11 @@ export interface Projection {
 const BLOCK_ROWS = 128;
 
 /** The components of every row. A missing value makes all of its row's components missing. */
-export function project({ centers, scales, loadings }: Projection, columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+export function project(
+  { centers, scales, loadings }: Projection,
+  columns: readonly Float64Array[],
+  rowCount: number,
+): Float64Array[] {
   const width = columns.length;
   const count = loadings.length / width;
   const components = Array.from({ length: count }, () => allocate<Float64Array>(Float64Array, rowCount));

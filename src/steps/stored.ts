@@ -13,11 +13,21 @@ export function fittedStepSchema(): StoredSchema<FittedStep> {
     v.object({ op: v.literal("recode"), from, codes: v.instance(Int32Array), unseen: v.number() }),
   ]);
   const projection = v.object({ features: v.array(from), centers: numbers, scales: numbers, loadings: numbers });
-  return v.object({ step: v.string(), layout: layoutSchema(), derivations: v.array(derivation), projection: v.optional(projection) });
+  return v.object({
+    step: v.string(),
+    layout: layoutSchema(),
+    derivations: v.array(derivation),
+    projection: v.optional(projection),
+  });
 }
 
 /** The counts are of the levels before and after, with −1 for a numeric feature and undefined for none at all. */
-function isSoundDerivation(derivation: Derivation, before: number | undefined, after: number, componentCount: number): boolean {
+function isSoundDerivation(
+  derivation: Derivation,
+  before: number | undefined,
+  after: number,
+  componentCount: number,
+): boolean {
   const isCode = (code: number): boolean => Number.isInteger(code) && code >= 0 && code < after;
   const isCodeOrUnseen = (code: number): boolean => code === UNSEEN || isCode(code);
   switch (derivation.op) {
@@ -30,7 +40,12 @@ function isSoundDerivation(derivation: Derivation, before: number | undefined, a
     case "scale":
       return before === after && after < 0;
     case "recode":
-      return after >= 0 && derivation.codes.length === before && derivation.codes.every(isCodeOrUnseen) && isCodeOrUnseen(derivation.unseen);
+      return (
+        after >= 0 &&
+        derivation.codes.length === before &&
+        derivation.codes.every(isCodeOrUnseen) &&
+        isCodeOrUnseen(derivation.unseen)
+      );
     case "component":
       return derivation.from < componentCount && after < 0;
   }

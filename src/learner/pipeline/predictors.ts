@@ -32,12 +32,20 @@ function checkReferences({ options, owner }: Recipe, { variables }: Predictors, 
     const isNumeric = variables.some((variable) => variable.name === name);
     if (!isNumeric && hasColumn(table, name)) continue;
     const hint = isNumeric ? " Wrap it in factor() to give it levels." : didYouMean(name, categorical);
-    throw new FoldwiseError("bad-option", `The "reference" option of ${owner} names ${quote(name)}, which is no categorical predictor.${hint}`);
+    throw new FoldwiseError(
+      "bad-option",
+      `The "reference" option of ${owner} names ${quote(name)}, which is no categorical predictor.${hint}`,
+    );
   }
 }
 
 /** The formula's right side on this table, with `.` judged by `rows`. */
-export function choosePredictors(recipe: Recipe, response: ResponseVariable, table: Table, rows: Int32Array): Predictors {
+export function choosePredictors(
+  recipe: Recipe,
+  response: ResponseVariable,
+  table: Table,
+  rows: Int32Array,
+): Predictors {
   const { weights } = recipe.options;
   const roles = weights === undefined ? recipe.reserved : [...recipe.reserved, weights];
   let dot: Dot | undefined;

@@ -82,10 +82,21 @@ export function prepare(recipe: Recipe, table: Table, given: Int32Array): Prepar
 
   const weights = allWeights && gather(allWeights, rows);
   const reference = new Map(Object.entries(options.reference ?? {}));
-  const { encoding, frame } = learnEncoding(predictors, drafts, offsets, { rowCount: table.rowCount, rows, weights, reference });
+  const { encoding, frame } = learnEncoding(predictors, drafts, offsets, {
+    rowCount: table.rowCount,
+    rows,
+    weights,
+    reference,
+  });
   const { response, ...outcome } =
-    task === "regression" ? regressionTarget(recipe, variable, table, rows) : classTarget(recipe, variable, column, rows);
-  const { fitted, training } = fitSteps(steps, { frame, rows, response, weights, target: outcome.target }, { seed: recipe.seed, notes });
+    task === "regression"
+      ? regressionTarget(recipe, variable, table, rows)
+      : classTarget(recipe, variable, column, rows);
+  const { fitted, training } = fitSteps(
+    steps,
+    { frame, rows, response, weights, target: outcome.target },
+    { seed: recipe.seed, notes },
+  );
   const inputs = inputsOf([...drafts, ...offsets], table);
   return {
     pipeline: { inputs, encoding, steps: fitted, layout: training.frame.layout, ...outcome },

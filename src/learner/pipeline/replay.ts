@@ -18,7 +18,10 @@ const encoders = new WeakMap<Pipeline, ReturnType<typeof encoderOf>>();
 function encode(pipeline: Pipeline, data: TableLike): Frame {
   let encoder = encoders.get(pipeline);
   if (!encoder) {
-    encoder = encoderOf(pipeline.encoding, pipeline.inputs.map(({ name }) => name));
+    encoder = encoderOf(
+      pipeline.encoding,
+      pipeline.inputs.map(({ name }) => name),
+    );
     encoders.set(pipeline, encoder);
   }
   return encoder(conform(data, pipeline.inputs), Array.isArray(data) ? data.length : asTable(data).rowCount);
@@ -47,7 +50,10 @@ function countUnseen(pipeline: Pipeline, data: TableLike, name: string, rows: In
   if (variable?.coding.kind !== "levels") return [];
   const { inputs } = pipeline;
   const [operand] = variable.operands;
-  const source = fromColumns(inputs.map((input) => input.name), conform(data, inputs));
+  const source = fromColumns(
+    inputs.map((input) => input.name),
+    conform(data, inputs),
+  );
   const { codes, levels } = codeColumn(operandColumn(operand, variable.coding.type, source));
   const counts = levelTotals(codes, levels.length, rows);
   const column = operand.length === 1 && operand[0].op === "column" ? operand[0].name : name;

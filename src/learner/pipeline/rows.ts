@@ -44,7 +44,9 @@ export function completeRows(frame: Frame, rows: Int32Array = allRows(frame.rowC
 }
 
 export function leftOutNote(before: Int32Array, after: Int32Array, cause: string): string[] {
-  return after.length < before.length ? [`Left out ${counted(before.length - after.length, "row")} with ${cause}.`] : [];
+  return after.length < before.length
+    ? [`Left out ${counted(before.length - after.length, "row")} with ${cause}.`]
+    : [];
 }
 
 /** Those of `rows` that have a response. */
@@ -64,7 +66,10 @@ export function checkedWeights(table: Table, name: string, rows: Int32Array): Fl
     if (weight >= 0 && weight < Infinity) continue;
     const found = Number.isNaN(weight) ? "missing" : formatNumber(weight);
     const place = `Row ${rows[index] + 1}, column ${quote(name)}`;
-    throw new FoldwiseError("bad-data", `${place}: the weight is ${found}. Give a number of at least 0; 0 leaves a row out.`);
+    throw new FoldwiseError(
+      "bad-data",
+      `${place}: the weight is ${found}. Give a number of at least 0; 0 leaves a row out.`,
+    );
   }
   return column.values;
 }

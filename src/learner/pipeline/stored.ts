@@ -15,7 +15,12 @@ import type { Target } from "../family.ts";
 import type { Pipeline } from "./recipe.ts";
 
 function isSoundTarget({ task, classes, positive }: Target): boolean {
-  return (task === "regression") === (classes.length === 0) && positive >= -1 && positive < classes.length && areDistinct(classes);
+  return (
+    (task === "regression") === (classes.length === 0) &&
+    positive >= -1 &&
+    positive < classes.length &&
+    areDistinct(classes)
+  );
 }
 
 function haveSameShape(first: Layout, second: Layout): boolean {
@@ -54,7 +59,11 @@ export function pipelineSchema(): StoredSchema<Pipeline> {
     inverse: v.optional(expressionSchema()),
   });
   // Unlike `check`, this waits until every part has passed its own checks.
-  return v.pipe(pipeline, v.rawCheck(({ dataset, addIssue }) => {
-    if (dataset.typed && !dataset.issues && !fitsTogether(dataset.value)) addIssue({ message: "parts that fit together" });
-  }));
+  return v.pipe(
+    pipeline,
+    v.rawCheck(({ dataset, addIssue }) => {
+      if (dataset.typed && !dataset.issues && !fitsTogether(dataset.value))
+        addIssue({ message: "parts that fit together" });
+    }),
+  );
 }

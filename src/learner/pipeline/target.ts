@@ -33,13 +33,24 @@ export function undoTransformation(inverse: Expression, values: Float64Array): F
   return evaluateExpression(inverse, { rowCount: values.length, stored: () => ({ type: "number", values }) });
 }
 
-function refuseRow(variable: ResponseVariable, table: Table, row: number | undefined, fault: string, remedy: string): void {
+function refuseRow(
+  variable: ResponseVariable,
+  table: Table,
+  row: number | undefined,
+  fault: string,
+  remedy: string,
+): void {
   if (row === undefined) return;
   const place = `in row ${row + 1}${describeSources(variable, table, row)}`;
   throw errorAt(variable.span, `The response ${quote(variable.name)} ${fault} ${place}. ${remedy}`, "bad-data");
 }
 
-export function regressionTarget(recipe: Recipe, variable: ResponseVariable, table: Table, rows: Int32Array): LearnedTarget {
+export function regressionTarget(
+  recipe: Recipe,
+  variable: ResponseVariable,
+  table: Table,
+  rows: Int32Array,
+): LearnedTarget {
   if (recipe.options.positive !== undefined) {
     const cause = `this is a regression of ${quote(variable.name)}. For classes, add task: "classification"`;
     throw new FoldwiseError("bad-option", `The "positive" option of ${recipe.owner} names a class, but ${cause}.`);
@@ -47,8 +58,16 @@ export function regressionTarget(recipe: Recipe, variable: ResponseVariable, tab
   const expression = learnExpression(variable.operands[0], table, rows);
   const values = evaluateExpression(expression, table);
   if (hasGaps(values)) {
-    const remedy = /^log\(/.test(variable.name) ? "log() needs values above 0; log1p() allows 0." : "Correct the value or make it missing.";
-    refuseRow(variable, table, rows.find((row) => !Number.isFinite(values[row])), "is not finite", remedy);
+    const remedy = /^log\(/.test(variable.name)
+      ? "log() needs values above 0; log1p() allows 0."
+      : "Correct the value or make it missing.";
+    refuseRow(
+      variable,
+      table,
+      rows.find((row) => !Number.isFinite(values[row])),
+      "is not finite",
+      remedy,
+    );
   }
   const inverse = expression.length > 1 ? inverseOf(expression) : undefined;
   const power = expression.findIndex(({ op }) => op === "^");
@@ -67,8 +86,16 @@ function checkClasses({ name, span, request }: ResponseVariable, classes: readon
   if (classes.length > MOST_CLASSES) {
     throw errorAt(span, `${count}, and the limit is ${formatCount(MOST_CLASSES)} classes.`, "limit-exceeded");
   }
-  if (request.kind === "number" && classes.length > MOST_FRACTIONAL_CLASSES && classes.some((label) => Number(label) % 1)) {
-    throw errorAt(span, `${count}, some fractional, so they are hardly classes. Use regression, or factor().`, "bad-data");
+  if (
+    request.kind === "number" &&
+    classes.length > MOST_FRACTIONAL_CLASSES &&
+    classes.some((label) => Number(label) % 1)
+  ) {
+    throw errorAt(
+      span,
+      `${count}, some fractional, so they are hardly classes. Use regression, or factor().`,
+      "bad-data",
+    );
   }
 }
 
@@ -78,10 +105,18 @@ function positivePosition({ options }: Recipe, name: string, classes: readonly L
   if (positive === undefined) return classes.length === 2 ? 1 : -1;
   if (findLevel(all, positive) >= 0) return findLevel(classes, positive);
   const hint = didYouMean(String(positive), all.map(String)) || ` It has ${all.slice(0, 10).map(quote).join(", ")}.`;
-  throw new FoldwiseError("bad-option", `${quote(name)} has no class ${quote(positive)} to be the positive one.${hint}`);
+  throw new FoldwiseError(
+    "bad-option",
+    `${quote(name)} has no class ${quote(positive)} to be the positive one.${hint}`,
+  );
 }
 
-export function classTarget(recipe: Recipe, variable: ResponseVariable, observed: Column, rows: Int32Array): LearnedTarget {
+export function classTarget(
+  recipe: Recipe,
+  variable: ResponseVariable,
+  observed: Column,
+  rows: Int32Array,
+): LearnedTarget {
   const { name } = variable;
   const { codes, levels } = codeColumn(observed);
   const { levels: classes, mapping } = presentLevels(levels, levelTotals(codes, levels.length, rows));
