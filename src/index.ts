@@ -5,6 +5,7 @@ export * from "./formula/index.ts";
 export * from "./learner/index.ts";
 export * from "./math/index.ts";
 export * from "./metrics/index.ts";
+export * from "./models/baseline/index.ts";
 export * from "./models/boost/index.ts";
 export * from "./models/discriminant/index.ts";
 export * from "./models/forest/index.ts";

@@ -1,1 +1,4 @@
-export {};
+import { serve } from "../execution/index.ts";
+import { workerJobs } from "./jobs.ts";
+
+serve(workerJobs());

@@ -1,0 +1,1 @@
+export { catalogue, registerCatalogue } from "./catalogue.ts";
