@@ -143,6 +143,8 @@ export interface Family<Options extends object, State, Fields extends object, Ta
     foldOfRow: Int32Array,
     context: FitContext,
   ): Promise<Output[] | undefined>;
+  /** For each entry of `training.rows`, the prediction of the members that did not learn from it, or NaN when all did. */
+  outOfBag?(training: Training, options: Options, context: FitContext): Promise<Output>;
   /** The candidates that `train` tries on such a problem: "grid" for the default ones, or nothing to stay out. */
   suggest?(problem: Problem): "grid" | Partial<Options>[] | undefined;
 }

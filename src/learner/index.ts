@@ -14,7 +14,7 @@ export { chosenClasses, finishOutput, predictableRows, predictorOf } from "./out
 export * from "./pipeline/index.ts";
 export {
   describeUnseen,
-  type Predictions,
+  type Predicted,
   toLabels,
   toProbabilities,
   type UnseenLevel,

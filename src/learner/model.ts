@@ -6,7 +6,7 @@ import { type Fitted, familyFit } from "./fit.ts";
 import { predictableRows, predictorOf } from "./output.ts";
 import { replay, toResponseScale, unseenLevels } from "./pipeline/index.ts";
 import {
-  type Predictions,
+  type Predicted,
   refuseUnseen,
   toLabels,
   toProbabilities,
@@ -48,9 +48,9 @@ export interface Model<T extends Task = Task> {
   /** The model as plain data. Its shape is internal. */
   readonly record: ModelRecord;
   /** One prediction for each row, in order. */
-  predict(rows: TableLike, options?: PredictOptions): Predictions<T extends "regression" ? number : Label>;
+  predict(rows: TableLike, options?: PredictOptions): Predicted<T extends "regression" ? number : Label>;
   /** For each row, the probability of each class. */
-  probabilities(rows: TableLike, options?: PredictOptions): Predictions<Record<string, number>>;
+  probabilities(rows: TableLike, options?: PredictOptions): Predicted<Record<string, number>>;
   toString(): string;
 }
 

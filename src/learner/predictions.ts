@@ -11,7 +11,7 @@ export interface UnseenLevel {
 }
 
 /** One value for each row, `null` where the model has none. `unseen` lists the levels that were new to the model. */
-export type Predictions<Value> = (Value | null)[] & { readonly unseen: readonly UnseenLevel[] };
+export type Predicted<Value> = (Value | null)[] & { readonly unseen: readonly UnseenLevel[] };
 
 const MOST_LEVELS_NAMED = 5;
 
@@ -28,8 +28,8 @@ export function refuseUnseen(unseen: readonly UnseenLevel[]): void {
   throw new FoldwiseError("unseen-level", `${describeUnseen(unseen)} Correct the data, or leave out unseen: "error".`);
 }
 
-export function withUnseen<Value>(values: (Value | null)[], unseen: readonly UnseenLevel[]): Predictions<Value> {
-  return Object.defineProperty(values, "unseen", { value: unseen }) as Predictions<Value>;
+export function withUnseen<Value>(values: (Value | null)[], unseen: readonly UnseenLevel[]): Predicted<Value> {
+  return Object.defineProperty(values, "unseen", { value: unseen }) as Predicted<Value>;
 }
 
 /** Numbers, or labels as they went in. */
