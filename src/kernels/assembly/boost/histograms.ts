@@ -16,6 +16,16 @@ export function setScales(gradientScale: f64, hessianScale: f64, bits: i32): voi
   countBits = bits;
 }
 
+export function clear(histogram: usize, bytes: usize): void {
+  const zero = i64x2.splat(0);
+  for (const end = histogram + bytes; histogram < end; histogram += 64) {
+    v128.store(histogram, zero);
+    v128.store(histogram, zero, 16);
+    v128.store(histogram, zero, 32);
+    v128.store(histogram, zero, 48);
+  }
+}
+
 /** Turns the rows' single-precision pairs into what they add to a bin, and adds them all to the bin `total`. */
 function quantize(rows: usize, count: u32, pairs: usize, out: usize, total: usize): void {
   const factors = scales;

@@ -1,0 +1,66 @@
+type Address = number;
+
+/** The functions of src/kernels/assembly/boost, which describes them. */
+export interface BoostKernel {
+  assignBins(values: Address, count: number, edges: Address, column: Address, cell: Address, rowBytes: number): void;
+  resetRows(rows: Address, count: number): void;
+  partition(rows: Address, count: number, column: Address, sides: Address, spare: Address): number;
+  partitionWide(rows: Address, count: number, column: Address, sides: Address, spare: Address): number;
+  addToRows(rows: Address, count: number, scores: Address, value: number): void;
+
+  softmax(scores: Address, count: number, classes: number, stride: number, probabilities: Address): void;
+  computeGradients(
+    loss: number,
+    parameter: number,
+    factor: number,
+    scores: Address,
+    response: Address,
+    weights: Address,
+    count: number,
+    pairs: Address,
+    sums: Address,
+  ): void;
+
+  setScales(gradientScale: number, hessianScale: number, countBits: number): void;
+  clear(histogram: Address, bytes: number): void;
+  accumulate(
+    rows: Address,
+    count: number,
+    pairs: Address,
+    cells: Address,
+    columns: number,
+    offsets: Address,
+    histogram: Address,
+    scratch: Address,
+  ): void;
+  accumulateWide(rows: Address, count: number, pairs: Address, column: Address, bins: Address, scratch: Address): void;
+  merge(parts: Address, partCount: number, child: Address, parent: Address, start: number, end: number): void;
+  unpack(bins: Address, count: number, out: Address): void;
+
+  setRules(l2: number, minHessian: number, minLeaf: number): void;
+  beginSearch(node: Address, candidate: Address): void;
+  offerSplit(feature: number, gradient: number, hessian: number, count: number, direction: number, cost: number): number;
+  searchThresholds(feature: number, bins: Address, binCount: number, direction: number): void;
+}
+
+export const BIN_BYTES = 16;
+/** The scratch space that `accumulate` needs, which is also enough to partition a shard or bin a block. */
+export const SCRATCH_BYTES = 100 * 1024;
+
+/** The kernel's numbers for the losses. */
+export const LOSS_CODES = { squared: 0, huber: 1, absolute: 2, quantile: 2, poisson: 3, logistic: 4, softmax: 5 };
+
+/** The doubles of a node that `beginSearch` reads, followed by the slot of its histogram. */
+export const NODE = { gradient: 0, hessian: 1, count: 2, lowest: 3, highest: 4, slot: 5, isWanted: 6, size: 8 } as const;
+
+/** The doubles of a candidate split. The sums are those of its first side. */
+export const CANDIDATE = {
+  gain: 0,
+  feature: 1,
+  cut: 2,
+  missingSide: 3,
+  gradient: 4,
+  hessian: 5,
+  count: 6,
+  size: 8,
+} as const;
