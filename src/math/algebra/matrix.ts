@@ -50,3 +50,17 @@ export function mirrorUpper(matrix: Matrix): Matrix {
   }
   return matrix;
 }
+
+/** Ax, for one short vector. */
+export function multiplyVector({ rows, columns, values }: Matrix, x: Float64Array): Float64Array {
+  const product = new Float64Array(rows);
+  for (let j = 0; j < columns; j++) {
+    for (let i = 0; i < rows; i++) product[i] += values[j * rows + i] * x[j];
+  }
+  return product;
+}
+
+/** Aᵀx, for one short vector. */
+export function multiplyTransposed(matrix: Matrix, x: Float64Array): Float64Array {
+  return new Float64Array(matrix.columns).map((_, j) => dotProduct(matrixColumn(matrix, j), x));
+}

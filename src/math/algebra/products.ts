@@ -8,9 +8,9 @@ import { borrowWorkspace, type Workspace } from "./workspace.ts";
 export type FillBlock = (start: number, count: number, out: Float64Array, stride: number, workspace: Workspace) => void;
 
 /** A block of 30 columns then fits the first-level cache. */
-const BLOCK_ROWS = 128;
+export const BLOCK_ROWS = 128;
 /** Not a power of two, which would map every column to the same cache lines. */
-const BLOCK_STRIDE = BLOCK_ROWS + 8;
+export const BLOCK_STRIDE = BLOCK_ROWS + 8;
 
 /** Feeds the blocks to `merge`, which builds a square matrix at position `square`. */
 function reduceBlocks(

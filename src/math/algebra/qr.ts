@@ -22,7 +22,7 @@ export function makeReflector({ values, standardize }: Workspace, x: number, len
 
 /**
  * Householder QR that keeps the columns in order, but sets aside each one of which the earlier ones leave no more than
- * the share `tolerance` of its length. So of two columns that duplicate each other, the first stays.
+ * the share `tolerance` of its length, or than the length that a function gives. Of two duplicates, the first stays.
  */
 export function pivotedQr(matrix: Matrix, tolerance: number | ((column: number) => number) = 1e-7): Qr {
   const { rows, columns } = matrix;
@@ -36,16 +36,19 @@ export function pivotedQr(matrix: Matrix, tolerance: number | ((column: number) 
       const rank = kept.length;
       const head = j * rows + rank;
       const remainder = Math.sqrt(dot(head, head, rows - rank));
-      const share = typeof tolerance === "number" ? tolerance : tolerance(j);
-      if (!(remainder > share * Math.sqrt(dot(j * rows, j * rows, rows)))) {
+      const least = typeof tolerance === "number" ? tolerance * Math.sqrt(dot(j * rows, j * rows, rows)) : tolerance(j);
+      if (!(remainder > least)) {
         values.fill(0, head, (j + 1) * rows);
         setAside.push(j);
         continue;
       }
-      diagonal.push(makeReflector(workspace, head, rows - rank, remainder));
+      // Trailing zeros take no part, which makes a matrix that is nearly triangular already cheap.
+      let length = rows - rank;
+      while (values[head + length - 1] === 0) length--;
+      diagonal.push(makeReflector(workspace, head, length, remainder));
       kept.push(j);
       for (let other = head + rows; other < rows * columns; other += rows) {
-        axpy(-dot(head, other, rows - rank), head, other, rows - rank);
+        axpy(-dot(head, other, length), head, other, length);
       }
     }
     return unpack(values, rows, Int32Array.from([...kept, ...setAside]), diagonal);

@@ -38,6 +38,8 @@ export interface DenseRoutines {
     inner: number,
     columns: number,
   ): void;
+  /** Adds each row of a block to the `columns` numbers from `out + groups[row]·columns` on. */
+  addRowsByGroup(block: number, columns: number, stride: number, count: number, groups: number, out: number): void;
   /** Merges a block of rows B into the upper triangle R, keeping RᵀR + BᵀB. Spoils the block. */
   absorbRows(triangle: number, width: number, block: number, stride: number, count: number): void;
 }

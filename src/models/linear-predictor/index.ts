@@ -1,0 +1,3 @@
+export * from "./linear-predictor.ts";
+export * from "./links.ts";
+export * from "./subdesign.ts";

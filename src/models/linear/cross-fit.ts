@@ -1,0 +1,92 @@
+import type { Training } from "../../learner/index.ts";
+import { blocksOf, cholesky, crossProduct, type Matrix, multiplyVector, solveCholesky } from "../../math/index.ts";
+import { linearScorer } from "../linear-predictor/index.ts";
+import {
+  columnMeans,
+  type Decomposition,
+  decompose,
+  leverages,
+  MOST_COEFFICIENTS,
+  type Passes,
+  predictorOf,
+  type Sample,
+  sampleOf,
+  squaresJob,
+  squaresOf,
+  subsample,
+  sweepSums,
+  workingCoordinates,
+} from "../regression/index.ts";
+import { coefficientsOf } from "./fit.ts";
+
+/** Where held-out rows carry nearly all that is known of a coefficient, taking them away would leave only rounding. */
+const LEAST_REMAINING_SHARE = 1e-4;
+
+function entriesOfFolds(foldOfRow: Int32Array): number[][] {
+  const folds = new Map<number, number[]>();
+  for (let entry = 0; entry < foldOfRow.length; entry++) {
+    const entries = folds.get(foldOfRow[entry]);
+    if (entries) entries.push(entry);
+    else folds.set(foldOfRow[entry], [entry]);
+  }
+  return [...folds.values()];
+}
+
+function predictWith(coefficients: Float64Array, { frame, rows, shifts }: Sample, centres: Float64Array): Float64Array {
+  return linearScorer(predictorOf("identity", coefficients, shifts, centres), frame.layout)(frame, rows);
+}
+
+/** Without its own row, a residual grows by 1 / (1 − leverage). */
+function leaveOneOut(sample: Sample, { basis }: Decomposition, fitted: Float64Array): Float64Array {
+  const { response, weights } = sample;
+  return leverages(sample, basis, weights).map((leverage, entry) =>
+    1 - leverage > LEAST_REMAINING_SHARE
+      ? fitted[entry] - ((response[entry] - fitted[entry]) * leverage) / (1 - leverage)
+      : Number.NaN,
+  );
+}
+
+/** How the coefficients change without a fold, whose response here is its residuals. The rest has the total less its sums. */
+function* changeWithout(
+  fold: Sample,
+  basis: Matrix | undefined,
+  whole: { root: Matrix; square: Matrix },
+): Passes<Float64Array | undefined> {
+  const { gradient, hessian } = yield* sweepSums(squaresJob, { ...squaresOf(fold, 0), basis });
+  const size = hessian.rows;
+  const rest = cholesky({ ...hessian, values: hessian.values.map((sum, index) => whole.square.values[index] - sum) });
+  if (!rest) return undefined;
+  for (let j = 0; j < size; j++) {
+    if ((rest.values[j * size + j] / whole.root.values[j * size + j]) ** 2 < LEAST_REMAINING_SHARE) return undefined;
+  }
+  const change = solveCholesky(rest, gradient).map((step) => -step);
+  return basis ? multiplyVector(basis, change) : change;
+}
+
+/** Each row's prediction by the fit without its fold, or NaN where that needs a fit of its own. */
+export function* crossFitLinear(training: Training, foldOfRow: Int32Array): Passes<Float64Array | undefined> {
+  const sample = sampleOf(training);
+  const folds = entriesOfFolds(foldOfRow);
+  const fewestRows = sample.rows.length - folds.reduce((most, entries) => Math.max(most, entries.length), 0);
+  if (sample.design.width >= Math.min(fewestRows, MOST_COEFFICIENTS)) return undefined;
+  const decomposition = yield* decompose(sample, { judgesResponse: false });
+  const centres = columnMeans(decomposition);
+  const predictions = predictWith(coefficientsOf(decomposition), sample, centres);
+  if (folds.length === predictions.length) return leaveOneOut(sample, decomposition, predictions);
+
+  const { basis, root } = workingCoordinates(decomposition);
+  const whole = { root, square: crossProduct(root.rows, root.columns, blocksOf(root)) };
+  const residuals = {
+    ...sample,
+    frame: { ...sample.frame, offset: undefined },
+    response: sample.response.map((value, entry) => value - predictions[entry]),
+  };
+  for (const entries of folds) {
+    const fold = subsample(residuals, entries);
+    const change = yield* changeWithout(fold, basis, whole);
+    const moves = change && predictWith(change, fold, centres);
+    for (let index = 0; index < entries.length; index++)
+      predictions[entries[index]] += moves ? moves[index] : Number.NaN;
+  }
+  return predictions;
+}

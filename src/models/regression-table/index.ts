@@ -1,0 +1,1 @@
+export { type RegressionTableOptions, regressionTable } from "./regression-table.ts";
