@@ -25,3 +25,13 @@ export {
 export { resolvePlan } from "./resolve.ts";
 export { type Split, type SplitOptions, split } from "./split.ts";
 export { describePlan, NO_STRUCTURE, nestedPlan, type Structure, structureOf } from "./structure.ts";
+export {
+  distinctSets,
+  type Members,
+  membersOf,
+  rowsOfUnits,
+  type Sets,
+  sortKeys,
+  strataOfUnits,
+  unitsOf,
+} from "./units.ts";
