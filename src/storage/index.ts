@@ -1,1 +1,2 @@
-export {};
+export { writeOutput } from "#platform/storage/files";
+export { loadModel, type ModelSource, modelToBytes, saveModel } from "./model-file.ts";
