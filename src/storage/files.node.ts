@@ -1,4 +1,4 @@
-import { readFile, stat, writeFile } from "node:fs/promises";
+import { readFile, realpath, rename, stat, unlink, writeFile } from "node:fs/promises";
 import { FoldwiseError, quote } from "../common/index.ts";
 import { checkSize } from "./envelope.ts";
 
@@ -22,15 +22,16 @@ export async function readModelBytes(source: string | URL): Promise<Uint8Array |
 
 /** Writes beside the path and renames, so that a failure leaves what was there untouched. */
 export async function writeOutput(path: string, contents: string | Uint8Array<ArrayBuffer>): Promise<void> {
-  const data =
-    typeof contents === "string" ? contents : Buffer.from(contents.buffer, contents.byteOffset, contents.length);
+  const target = await realpath(path).catch(() => path);
+  const existing = await stat(target).catch(() => undefined);
+  const temporary = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   try {
-    const existing = await stat(path).catch(() => undefined);
     // A rename would replace a device or a pipe instead of writing to it.
-    if (existing && !existing.isFile()) return await writeFile(path, data);
-    const { default: writeFileAtomic } = await import("write-file-atomic");
-    await writeFileAtomic(path, data);
+    if (existing && !existing.isFile()) return await writeFile(target, contents);
+    await writeFile(temporary, contents, { flag: "wx", flush: true, mode: existing?.mode });
+    await rename(temporary, target);
   } catch (cause) {
+    await unlink(temporary).catch(() => {});
     throw refusal("write", path, cause);
   }
 }
