@@ -32,3 +32,5 @@ export {
 export { errorAt } from "./syntax.ts";
 export { expandTerms, type Predictors } from "./terms.ts";
 export type { Variable } from "./variable.ts";
+export { listNames } from "./print.ts";
+export { rowsWithValues } from "./rows.ts";

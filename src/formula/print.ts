@@ -1,7 +1,9 @@
+import { formatCount, quote } from "../common/index.ts";
 import type { Label } from "../table/index.ts";
 import type { Syntax } from "./syntax.ts";
 
 const PLAIN_NAME = /^(?!(?:TRUE|FALSE|\.)$|\.\d)[\p{L}.][\p{L}\p{M}\p{N}._]*$/u;
+const MOST_LISTED = 8;
 const UNSPACED = ["^", "/", ":", "%%", "%/%"];
 
 /** A column's name as a formula must write it. */
@@ -50,4 +52,11 @@ export function printSyntax(syntax: Syntax): string {
       return `${syntax.name}(${given.join(", ")})`;
     }
   }
+}
+
+/** `"a", "b" and 12 more`. */
+export function listNames(names: readonly string[]): string {
+  const listed = names.slice(0, MOST_LISTED).map(quote);
+  const last = names.length > MOST_LISTED ? `${formatCount(names.length - MOST_LISTED)} more` : listed.pop();
+  return listed.length > 0 ? `${listed.join(", ")} and ${last}` : `${last}`;
 }

@@ -1,3 +1,11 @@
-export { fitSteps, type Step, stepsOption } from "./catalogue.ts";
+export * from "./catalogue.ts";
+export { learnComponents } from "./components.ts";
 export { applyStep, type Derivation, type FittedStep } from "./fitted.ts";
+export type { ImputeOptions } from "./impute.ts";
+export type { LumpOptions } from "./lump.ts";
+export type { PcaOptions } from "./pca.ts";
+export { project } from "./projection.ts";
+export type { RebalanceOptions } from "./rebalance.ts";
+export type { NearConstantOptions, SelectBestOptions } from "./select.ts";
+export type { StandardizeOptions } from "./standardize.ts";
 export { canFollow, fittedStepSchema } from "./stored.ts";

@@ -1,4 +1,4 @@
-import { formatCount, quote } from "../../common/index.ts";
+import { listNames } from "../../formula/index.ts";
 import { type CategoryColumn, isUnnamed, type Table } from "../../table/index.ts";
 
 type Reason = "empty" | "constant" | "identifier" | "role";
@@ -12,7 +12,6 @@ const REASONS: Record<Reason, readonly [one: string, several: string]> = {
 
 /** Text with this many values, in fewer than twice as many rows, names its rows rather than sorts them into kinds. */
 const DOZENS = 24;
-const MOST_LISTED = 8;
 const ID_WORD = /(?:^|[^a-z])(?:id|uid|uuid|guid|rowid)(?:$|[^a-z])/i;
 const ID_IN_CAMEL_CASE = /[a-z](?:Id|ID)$|^(?:id|ID)[A-Z]/;
 const ROW_NUMBER = /^(?:|#|no\.?|index|idx|key|row(?:[ _.]?(?:names?|num(?:ber)?|no))?|unnamed: \d+|\.\.\.\d+)$/i;
@@ -100,13 +99,6 @@ export function resolveDot(table: Table, rows: Int32Array, response: readonly st
     else names.push(name);
   }
   return { names, leftOut };
-}
-
-/** `"a", "b" and 12 more`. */
-export function listNames(names: readonly string[]): string {
-  const listed = names.slice(0, MOST_LISTED).map(quote);
-  const last = names.length > MOST_LISTED ? `${formatCount(names.length - MOST_LISTED)} more` : listed.pop();
-  return listed.length > 0 ? `${listed.join(", ")} and ${last}` : `${last}`;
 }
 
 /** One note for each reason. A column that the formula names needs none. */

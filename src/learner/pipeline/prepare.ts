@@ -8,17 +8,18 @@ import {
   learnEncoding,
   parseFormula,
   responseOf,
+  listNames,
+  rowsWithValues,
   sourcesOf,
   type Variable,
 } from "../../formula/index.ts";
 import { fitSteps } from "../../steps/index.ts";
-import type { ColumnSchema, Table } from "../../table/index.ts";
+import { type ColumnSchema, schemaOf, type Table } from "../../table/index.ts";
 import type { Training } from "../family.ts";
-import { listNames } from "./dot.ts";
 import { choosePredictors } from "./predictors.ts";
 import type { Pipeline, Recipe } from "./recipe.ts";
 import { observe, taskFor } from "./response.ts";
-import { checkedWeights, leftOutNote, rowsWithResponse, rowsWithValues, rowsWithWeight } from "./rows.ts";
+import { checkedWeights, leftOutNote, rowsWithResponse, rowsWithWeight } from "./rows.ts";
 import { classTarget, regressionTarget } from "./target.ts";
 
 interface Preparation {
@@ -49,7 +50,7 @@ function learnsFromRows({ operands, request }: Variable): boolean {
 }
 
 function inputsOf(drafts: readonly Draft[], table: Table): ColumnSchema[] {
-  return sourcesOf(drafts.flatMap(({ operands }) => operands)).map((name) => ({ name, type: table.stored(name).type }));
+  return sourcesOf(drafts.flatMap(({ operands }) => operands)).map((name) => schemaOf(name, table.stored(name)));
 }
 
 /** The one route from a table to a family. Everything is learned from `given` alone, yet the frame covers every row. */

@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { type StoredSchema, storedLabel } from "../../common/index.ts";
 import {
   areDistinct,
-  columnTypeSchema,
   encodingSchema,
   expressionSchema,
   type Layout,
@@ -11,6 +10,7 @@ import {
   readsOnly,
 } from "../../formula/index.ts";
 import { canFollow, fittedStepSchema } from "../../steps/index.ts";
+import { storedColumnSchema } from "../../table/index.ts";
 import type { Target } from "../family.ts";
 import type { Pipeline } from "./recipe.ts";
 
@@ -51,7 +51,7 @@ export function pipelineSchema(): StoredSchema<Pipeline> {
     positive: v.pipe(v.number(), v.integer()),
   });
   const pipeline: StoredSchema<Pipeline> = v.object({
-    inputs: v.array(v.object({ name: v.string(), type: columnTypeSchema() })),
+    inputs: v.array(storedColumnSchema()),
     encoding: encodingSchema(),
     steps: v.array(fittedStepSchema()),
     layout: layoutSchema(),
