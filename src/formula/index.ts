@@ -18,7 +18,9 @@ export { checkFormula, formulaColumns, formulaText, parseFormula } from "./input
 export { learnEncoding, referenceNames } from "./learn.ts";
 export { codeColumn, findLevel, labelOf, levelTotals, presentLevels, recode } from "./levels.ts";
 export { finiteValues, hasGaps, momentsOf, withoutInfinities } from "./numbers.ts";
+export { listNames } from "./print.ts";
 export { inverseOf, type ResponseVariable, responseOf } from "./response.ts";
+export { rowsWithValues } from "./rows.ts";
 export {
   areDistinct,
   columnTypeSchema,
@@ -32,5 +34,3 @@ export {
 export { errorAt } from "./syntax.ts";
 export { expandTerms, type Predictors } from "./terms.ts";
 export type { Variable } from "./variable.ts";
-export { listNames } from "./print.ts";
-export { rowsWithValues } from "./rows.ts";

@@ -71,7 +71,8 @@ function evidenceOf(feature: Side, response: Side): Evidence {
     return contingency(feature.values, response.values, response.levelCount);
   }
   if (feature.levelCount !== undefined) return analysisOfVariance(response.values, feature.values, feature.levelCount);
-  if (response.levelCount !== undefined) return analysisOfVariance(feature.values, response.values, response.levelCount);
+  if (response.levelCount !== undefined)
+    return analysisOfVariance(feature.values, response.values, response.levelCount);
   return correlation(feature.values, response.values);
 }
 

@@ -48,7 +48,7 @@ const KINDS: Record<StepName, StepKind<object>> = {
 const MOST_STEPS = 100;
 
 function createStep(step: StepName, options: unknown): Step {
-  return Object.freeze({ step, ...checkOptions(step, KINDS[step].options(), options) });
+  return Object.freeze({ step, ...checkOptions<object>(step, KINDS[step].options(), options) });
 }
 
 /** Fills missing numbers with the training median or mean, and missing categories with the commonest level. */
@@ -100,13 +100,18 @@ function checkStep(given: { step: string }): Step {
 export function stepsOption(): v.GenericSchema<unknown, readonly Step[]> {
   const isList = (steps: unknown): boolean =>
     Array.isArray(steps) && steps.length <= MOST_STEPS && [...steps].every((step) => typeof step?.step === "string");
-  return v.pipe(v.custom<{ step: string }[]>(isList, EXPECTED), v.transform((steps) => steps.map(checkStep)));
+  return v.pipe(
+    v.custom<{ step: string }[]>(isList, EXPECTED),
+    v.transform((steps) => steps.map(checkStep)),
+  );
 }
 
 /** The schema of each option of the given steps, under the key by which `tuned` addresses it. */
 export function stepOptionSchemas(steps: readonly Step[] = []): Record<string, v.GenericSchema> {
   return Object.fromEntries(
-    steps.flatMap(({ step }) => Object.entries(KINDS[step].options()).map(([key, schema]) => [`${step}.${key}`, schema])),
+    steps.flatMap(({ step }) =>
+      Object.entries(KINDS[step].options()).map(([key, schema]) => [`${step}.${key}`, schema]),
+    ),
   );
 }
 
@@ -131,11 +136,21 @@ export function compareStepSimplicity(first: readonly Step[] = [], second: reado
 }
 
 /** Learns each step from what the one before it gave. */
-export function fitSteps(steps: readonly Step[], given: Training, { seed, notes }: StepContext): { fitted: FittedStep[]; training: Training } {
+export function fitSteps(
+  steps: readonly Step[],
+  given: Training,
+  { seed, notes }: StepContext,
+): { fitted: FittedStep[]; training: Training } {
   let training = given;
   const fitted = steps.map((step, position) => {
-    const { derived, projection, sample } = KINDS[step.step].learn(training, step, { seed: hashSeed(seed, position), notes });
-    const layout = layoutAfter(training.frame.layout, derived.map(({ feature }) => feature));
+    const { derived, projection, sample } = KINDS[step.step].learn(training, step, {
+      seed: hashSeed(seed, position),
+      notes,
+    });
+    const layout = layoutAfter(
+      training.frame.layout,
+      derived.map(({ feature }) => feature),
+    );
     const derivations = derived.map(({ derivation }) => derivation);
     const learned = { step: step.step, layout, derivations, ...(projection && { projection }) };
     training = { ...training, ...sample, frame: applyStep(learned, training.frame) };

@@ -68,9 +68,14 @@ function axesByEigen(rowCount: number, width: number, fill: Fill): Axes {
 }
 
 function axesBySvd(rowCount: number, width: number, fill: Fill): Axes {
-  const { values, v } = svd(width < rowCount ? triangularFactor(rowCount, width, fill) : wholeMatrix(rowCount, width, fill));
+  const { values, v } = svd(
+    width < rowCount ? triangularFactor(rowCount, width, fill) : wholeMatrix(rowCount, width, fill),
+  );
   const squares = values.subarray(0, rowCount - 1).map((value) => value * value);
-  return { squares: squares.filter((value) => value > LEAST_REAL_SHARE * squares[0]), first: (count) => leadingColumns(v, count) };
+  return {
+    squares: squares.filter((value) => value > LEAST_REAL_SHARE * squares[0]),
+    first: (count) => leadingColumns(v, count),
+  };
 }
 
 function countToKeep(squares: Float64Array, total: number, { count, variance }: ComponentChoice): number {
@@ -88,7 +93,11 @@ function orient(axis: Float64Array): void {
 }
 
 /** The principal components of `rows`, which must be complete. Directions without any variance are never kept. */
-export function learnComponents(columns: readonly Float64Array[], rows: Int32Array, choice: ComponentChoice): Components {
+export function learnComponents(
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+  choice: ComponentChoice,
+): Components {
   const degrees = rows.length - 1;
   const moments = columns.map((values) => momentsOf(values, rows));
   const centers = Float64Array.from(moments, ({ mean }) => mean);

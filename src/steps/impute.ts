@@ -1,5 +1,5 @@
 import { flag, oneOf } from "../common/index.ts";
-import { type Feature, finiteValues, MISSING, momentsOf, listNames } from "../formula/index.ts";
+import { type Feature, finiteValues, listNames, MISSING, momentsOf } from "../formula/index.ts";
 import { type Derived, featureMaker, type StepKind } from "./kind.ts";
 import { medianOf } from "./median.ts";
 
@@ -13,7 +13,12 @@ export interface ImputeOptions {
 type Values = Float64Array | Int32Array;
 
 /** Nothing when the rows have no value to learn from. */
-function typicalValue(feature: Feature, values: Values, rows: Int32Array, { method }: ImputeOptions): number | undefined {
+function typicalValue(
+  feature: Feature,
+  values: Values,
+  rows: Int32Array,
+  { method }: ImputeOptions,
+): number | undefined {
   if (feature.kind === "categorical") {
     const { shares } = feature;
     return shares.length > 0 ? shares.indexOf(shares.reduce((most, share) => Math.max(most, share))) : undefined;
@@ -46,7 +51,10 @@ export const imputeKind: StepKind<ImputeOptions> = {
       }
       derived.push({ feature, derivation: { op: "fill", from, value } });
       if (options.indicators && !indicators.has(variable) && isMissingSomewhere(frame.values[from], rows)) {
-        indicators.set(variable, { feature: makeFeature(`is.na(${variable})`, sources), derivation: { op: "isMissing", from } });
+        indicators.set(variable, {
+          feature: makeFeature(`is.na(${variable})`, sources),
+          derivation: { op: "isMissing", from },
+        });
       }
     }
     if (empty.size > 0) notes.push(`impute left out ${listNames([...empty])}, for want of any value to learn from.`);

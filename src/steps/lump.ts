@@ -28,7 +28,10 @@ function lumped(feature: CategoricalFeature, from: number, common: readonly numb
   const levels = common.map((level) => feature.levels[level]);
   let name = "(other)";
   while (levels.includes(name)) name = `(${name})`;
-  return { feature: { ...feature, levels: [...levels, name], shares }, derivation: { op: "recode", from, codes, unseen: other } };
+  return {
+    feature: { ...feature, levels: [...levels, name], shares },
+    derivation: { op: "recode", from, codes, unseen: other },
+  };
 }
 
 export const lumpRareKind: StepKind<LumpOptions> = {

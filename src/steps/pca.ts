@@ -38,13 +38,19 @@ export const pcaKind: StepKind<PcaOptions> = {
     const { deviations, totalVariance, ...projection } = learnComponents(columns, complete, { count, variance, scale });
     const sources = [...new Set(features.flatMap((from) => layout.features[from].sources))];
     const makeFeature = featureMaker(layout);
-    const components = Array.from(deviations, (_, from): Derived => ({
-      feature: makeFeature(`PC${from + 1}`, sources),
-      derivation: { op: "component", from },
-    }));
+    const components = Array.from(
+      deviations,
+      (_, from): Derived => ({
+        feature: makeFeature(`PC${from + 1}`, sources),
+        derivation: { op: "component", from },
+      }),
+    );
     const share = deviations.reduce((sum, deviation) => sum + deviation ** 2, 0) / (totalVariance || 1);
     const held = `${counted(components.length, "component")} holding ${formatNumber(100 * share, 3)}% of the variance`;
     notes.push(`pca replaced ${counted(features.length, "numeric predictor")} with ${held}.`);
-    return { derived: [...components, ...others], ...(components.length > 0 && { projection: { ...projection, features } }) };
+    return {
+      derived: [...components, ...others],
+      ...(components.length > 0 && { projection: { ...projection, features } }),
+    };
   },
 };

@@ -25,7 +25,8 @@ function reweighted({ rows, response, weights, target }: Training, ratio: number
   const shrinkage = totals.reduce((sum, total) => sum + total) / wanted.reduce((sum, total) => sum + total);
   const factors = wanted.map((total, label) => (shrinkage * total) / totals[label]);
   const balanced = allocate<Float64Array>(Float64Array, rows.length);
-  for (let index = 0; index < rows.length; index++) balanced[index] = (weights?.[index] ?? 1) * factors[response[index]];
+  for (let index = 0; index < rows.length; index++)
+    balanced[index] = (weights?.[index] ?? 1) * factors[response[index]];
   return { rows, response, weights: balanced };
 }
 
@@ -44,7 +45,11 @@ function resampled({ rows, response, weights, target }: Training, isUp: boolean,
   }
   const picked = new Int32Array(times.reduce((sum, count) => sum + count));
   for (let index = 0, at = 0; index < times.length; at += times[index++]) picked.fill(index, at, at + times[index]);
-  return { rows: gather(rows, picked), response: gather(response, picked), weights: weights && gather(weights, picked) };
+  return {
+    rows: gather(rows, picked),
+    response: gather(response, picked),
+    weights: weights && gather(weights, picked),
+  };
 }
 
 /** The levels and shares of the new sample, which may have lost some. */
@@ -53,7 +58,10 @@ function releveled({ frame }: Training, { rows, weights }: Sample): Derived[] {
     if (feature.kind === "numeric") return kept(feature, from);
     const totals = levelTotals(frame.values[from] as Int32Array, feature.levels.length, rows, weights);
     const { levels, shares, mapping } = presentLevels(feature.levels, totals);
-    return { feature: { ...feature, levels, shares }, derivation: { op: "recode", from, codes: mapping, unseen: UNSEEN } };
+    return {
+      feature: { ...feature, levels, shares },
+      derivation: { op: "recode", from, codes: mapping, unseen: UNSEEN },
+    };
   });
 }
 
@@ -61,10 +69,17 @@ export const rebalanceKind: StepKind<RebalanceOptions> = {
   options: () => ({ method: oneOf("weights", "down", "up"), ratio: positiveNumber(1) }),
   learn(training, { method = "weights", ratio = 1 }, { seed, notes }) {
     if (training.target.task !== "classification") {
-      throw new FoldwiseError("unsupported", 'rebalance needs classes, but this is a regression. Add task: "classification".');
+      throw new FoldwiseError(
+        "unsupported",
+        'rebalance needs classes, but this is a regression. Add task: "classification".',
+      );
     }
-    const sample = method === "weights" ? reweighted(training, ratio) : resampled(training, method === "up", ratio, seed);
-    const done = method === "weights" ? "weighted the classes" : `sampled the classes ${method} to ${counted(sample.rows.length, "row")}`;
+    const sample =
+      method === "weights" ? reweighted(training, ratio) : resampled(training, method === "up", ratio, seed);
+    const done =
+      method === "weights"
+        ? "weighted the classes"
+        : `sampled the classes ${method} to ${counted(sample.rows.length, "row")}`;
     notes.push(`rebalance ${done}, so probabilities are those of the rebalanced classes.`);
     return { derived: releveled(training, sample), sample };
   },
