@@ -98,7 +98,8 @@ export function refuse(message: string): never {
 /** The regression loss that the options name or imply. */
 export function lossOf({ loss, quantile, delta }: BoostOptions): RegressionLoss | undefined {
   const chosen = loss ?? (quantile !== undefined ? "quantile" : delta !== undefined ? "huber" : undefined);
-  if (quantile !== undefined && chosen !== "quantile") refuse('The "quantile" option of boost needs the quantile loss.');
+  if (quantile !== undefined && chosen !== "quantile")
+    refuse('The "quantile" option of boost needs the quantile loss.');
   if (delta !== undefined && chosen !== "huber") refuse('The "delta" option of boost needs the huber loss.');
   return chosen;
 }

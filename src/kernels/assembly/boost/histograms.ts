@@ -112,7 +112,14 @@ export function accumulate(
 }
 
 /** Adds rows to the bins of one column with four bytes to a bin. */
-export function accumulateWide(rows: usize, count: u32, pairs: usize, column: usize, bins: usize, scratch: usize): void {
+export function accumulateWide(
+  rows: usize,
+  count: u32,
+  pairs: usize,
+  column: usize,
+  bins: usize,
+  scratch: usize,
+): void {
   for (let start: u32 = 0; start < count; start += BLOCK_ROWS, rows += BLOCK_ROWS * 2) {
     const size = min(BLOCK_ROWS, count - start);
     quantize(rows, size, pairs, scratch, scratch + BLOCK_ROWS * 16);

@@ -25,7 +25,7 @@ export function setRules(l2: f64, minHessian: f64, minLeaf: f64): void {
 }
 
 /** The Newton step, kept within the bounds that monotone splits above have set. */
-function valueOf(gradient: f64, hessian: f64): f64 {
+function stepOf(gradient: f64, hessian: f64): f64 {
   const value = -gradient / (hessian + penalty);
   return value < lowest ? lowest : value > highest ? highest : value;
 }
@@ -42,7 +42,7 @@ export function beginSearch(node: usize, candidate: usize): void {
   nodeCount = load<f64>(node, 16);
   lowest = load<f64>(node, 24);
   highest = load<f64>(node, 32);
-  nodeScore = scoreOf(nodeGradient, nodeHessian, valueOf(nodeGradient, nodeHessian));
+  nodeScore = scoreOf(nodeGradient, nodeHessian, stepOf(nodeGradient, nodeHessian));
   bestScore = nodeScore + LEAST_GAIN * abs(nodeScore);
   best = candidate;
   store<f64>(best, 0);
@@ -54,8 +54,8 @@ export function offerSplit(feature: i32, gradient: f64, hessian: f64, count: f64
   const otherHessian = nodeHessian - hessian;
   if (count < leastCount || nodeCount - count < leastCount) return false;
   if (hessian < leastHessian || otherHessian < leastHessian) return false;
-  const value = valueOf(gradient, hessian);
-  const otherValue = valueOf(otherGradient, otherHessian);
+  const value = stepOf(gradient, hessian);
+  const otherValue = stepOf(otherGradient, otherHessian);
   const score = scoreOf(gradient, hessian, value) + scoreOf(otherGradient, otherHessian, otherValue) - handicap;
   if (!(score > bestScore) || (otherValue - value) * direction < 0) return false;
   bestScore = score;

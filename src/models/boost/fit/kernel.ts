@@ -39,7 +39,14 @@ export interface BoostKernel {
 
   setRules(l2: number, minHessian: number, minLeaf: number): void;
   beginSearch(node: Address, candidate: Address): void;
-  offerSplit(feature: number, gradient: number, hessian: number, count: number, direction: number, cost: number): number;
+  offerSplit(
+    feature: number,
+    gradient: number,
+    hessian: number,
+    count: number,
+    direction: number,
+    cost: number,
+  ): number;
   searchThresholds(feature: number, bins: Address, binCount: number, direction: number): void;
 }
 
@@ -51,7 +58,16 @@ export const SCRATCH_BYTES = 100 * 1024;
 export const LOSS_CODES = { squared: 0, huber: 1, absolute: 2, quantile: 2, poisson: 3, logistic: 4, softmax: 5 };
 
 /** The doubles of a node that `beginSearch` reads, followed by the slot of its histogram. */
-export const NODE = { gradient: 0, hessian: 1, count: 2, lowest: 3, highest: 4, slot: 5, isWanted: 6, size: 8 } as const;
+export const NODE = {
+  gradient: 0,
+  hessian: 1,
+  count: 2,
+  lowest: 3,
+  highest: 4,
+  slot: 5,
+  isWanted: 6,
+  size: 8,
+} as const;
 
 /** The doubles of a candidate split. The sums are those of its first side. */
 export const CANDIDATE = {
