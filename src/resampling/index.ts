@@ -22,7 +22,7 @@ export {
   resampleAt,
   resampleCount,
 } from "./resamples.ts";
-export { resolvePlan } from "./resolve.ts";
+export { growthOrders, resolvePlan, type Source } from "./resolve.ts";
 export { type Split, type SplitOptions, split } from "./split.ts";
 export { describePlan, NO_STRUCTURE, nestedPlan, type Structure, structureOf } from "./structure.ts";
 export {

@@ -1,12 +1,31 @@
 import { counted, FoldwiseError, formatCount } from "../common/index.ts";
-import { type Random, random } from "../math/index.ts";
+import { hashSeed, type Random, random } from "../math/index.ts";
 import type { Column, Table } from "../table/index.ts";
 import { dealGroups, dealLikeCaret, dealRows } from "./deal.ts";
-import { countOfShare, divide, drawWithReplacement, type Population } from "./divide.ts";
+import { countOfShare, divide, drawWithReplacement, type Population, shuffledUnits } from "./divide.ts";
 import type { BootstrapsPlan, DrawOptions, GivenPlan, HoldoutPlan, KFoldPlan, Resampling } from "./plan.ts";
-import { checkIndexCount, listedResamples, type Partitions, type Resample, type Resamples } from "./resamples.ts";
+import {
+  checkIndexCount,
+  listedResamples,
+  type Partitions,
+  type Resample,
+  type Resamples,
+  resampleAt,
+  resampleCount,
+} from "./resamples.ts";
 import { rollForward } from "./rolling.ts";
-import { distinctSets, quantileStrata, type Sets, setsByColumn, sortKeys, strataByColumn, unitsOf } from "./units.ts";
+import { structureOf } from "./structure.ts";
+import {
+  distinctSets,
+  membersOf,
+  quantileStrata,
+  rowsOfUnits,
+  type Sets,
+  setsByColumn,
+  sortKeys,
+  strataByColumn,
+  unitsOf,
+} from "./units.ts";
 
 /** The rows that a plan divides. */
 export interface Source {
@@ -130,4 +149,21 @@ function drawBootstraps(plan: BootstrapsPlan, source: Source): Resamples {
     );
   }
   return listedResamples(scorable);
+}
+
+/** Each resample with its training rows in the order in which a growing sample takes them: the latest, or at random. */
+export function growthOrders(plan: Resampling, source: Source): Resample[] {
+  if (plan.method === "outOfBag") {
+    throw new FoldwiseError("bad-option", "outOfBag() has no training sets to shrink. Use kFold().");
+  }
+  const resamples = resolvePlan(plan, source);
+  checkIndexCount(resampleCount(resamples) * source.rows.length);
+  const stream = random(hashSeed(source.seed));
+  return Array.from({ length: resampleCount(resamples) }, (_, index) => {
+    const { train, heldOut } = resampleAt(resamples, index);
+    if (structureOf(plan).order) return { train: train.reverse(), heldOut };
+    const population = populationOf(plan as DrawOptions, { ...source, rows: train });
+    const members = membersOf(population.units);
+    return { train: rowsOfUnits(shuffledUnits(population, members, stream), members, train), heldOut };
+  });
 }

@@ -1,0 +1,6 @@
+import type { AnyJob } from "../execution/index.ts";
+import { simulationJob } from "./flexibility/simulation-job.ts";
+import { foldJob, nestedFoldJob } from "./tuning/tune.ts";
+
+/** The jobs that a thread or a queue's worker must know. */
+export const validationJobs: AnyJob[] = [foldJob, nestedFoldJob, simulationJob];
