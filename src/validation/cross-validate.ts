@@ -4,7 +4,7 @@ import {
   describeUnseen,
   type Learner,
   type LearnerSpec,
-  type Predictions,
+  type Predicted,
   specOf,
   type Task,
   toLabels,
@@ -39,7 +39,7 @@ export interface CrossValidation {
   readonly rowCount: number;
   readonly metrics: Readonly<Record<string, Score>>;
   /** The held-out prediction of each row of the table, in order. Several predictions of one row are averaged. */
-  readonly predictions: Predictions<Label>;
+  readonly predictions: Predicted<Label>;
   /** For classes, each row's held-out probabilities. */
   readonly probabilities: readonly (Record<string, number> | null)[] | undefined;
   readonly folds: readonly FoldResult[];

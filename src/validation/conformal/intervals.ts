@@ -7,7 +7,7 @@ import {
   type StoredSchema,
   storedCount,
 } from "../../common/index.ts";
-import { type Predictions, withUnseen } from "../../learner/index.ts";
+import { type Predicted, withUnseen } from "../../learner/index.ts";
 import { formatLevel, levelOption } from "../../metrics/index.ts";
 import type { Label, TableLike } from "../../table/index.ts";
 
@@ -32,7 +32,7 @@ export interface ConformalInterval {
 export type IntervalPredictor = (
   rows: TableLike,
   options?: { readonly level?: number },
-) => Predictions<ConformalInterval>;
+) => Predicted<ConformalInterval>;
 
 /** A new row's error is as likely to take any of the n + 1 places among n held-out ones (Lei and others, 2018). */
 export function halfWidth({ residuals, rowCount }: Calibration, level: number): number {
@@ -45,7 +45,7 @@ export function halfWidth({ residuals, rowCount }: Calibration, level: number): 
 
 export function intervalPredictor(
   calibration: Calibration,
-  predict: (rows: TableLike) => Predictions<Label>,
+  predict: (rows: TableLike) => Predicted<Label>,
 ): IntervalPredictor {
   return (rows, options) => {
     const { level = calibration.level } = checkOptions<{ level?: number }>(

@@ -30,8 +30,10 @@ export interface Folded {
   readonly foldWeights?: Float64Array;
 }
 
-/** Prime, so that rows with a short period spread over all blocks. */
-const JACKKNIFE_BLOCKS = 11;
+/** Each block costs a pass over the rows. The counts are prime, so that rows with a short period spread over all. */
+function mostBlocks(rowCount: number): number {
+  return rowCount <= 2000 ? 53 : 11;
+}
 
 export function scoreFolds(folded: Folded, metrics: readonly Metric[]): Scoring[] {
   const { candidates, starts, foldWeights } = folded;
@@ -94,7 +96,7 @@ function leaveBlocksOut(scored: Scored, starts: Int32Array, metrics: readonly Me
   const rowCount = scored.actual.length;
   const byRow = starts.length === 2;
   const unitCount = byRow ? rowCount : starts.length - 1;
-  const blockCount = metrics.length > 0 && unitCount > 1 ? Math.min(JACKKNIFE_BLOCKS, unitCount) : 0;
+  const blockCount = metrics.length > 0 && unitCount > 1 ? Math.min(mostBlocks(rowCount), unitCount) : 0;
   const kept = new Int32Array(blockCount > 0 ? rowCount : 0);
   for (let block = 0; block < blockCount; block++) {
     let count = 0;
