@@ -67,7 +67,8 @@ export function naturalSpline(inner: readonly number[], lower: number, upper: nu
   const vectors = [before, ...cubics, after].flatMap((piece) =>
     [0, 1, 2, 3].map((power) => kept(piece.map((polynomial) => polynomial[power]))),
   );
-  const upperCurvature = kept(last.map(([, , c, d]) => c + 3 * d * step));
+  // Only the last three bend there. Rounding error in the others would decide the sign of a reflection.
+  const upperCurvature = kept(last.map(([, , c, d], index) => (index < last.length - 3 ? 0 : c + 3 * d * step)));
   reflect(kept(first.map(([, , c]) => c)), 0, [upperCurvature, ...vectors]);
   reflect(upperCurvature, 1, vectors);
   const coefficients = vectors[0].map((_, feature) => Float64Array.from(vectors, (vector) => vector[feature]));
