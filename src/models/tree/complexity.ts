@@ -77,13 +77,28 @@ class Blocks {
   }
 }
 
+/** For each node: the most error that its branch could remove, after paying for the splits above it. */
+function findBudgets({ trees: { splits, children } }: Grown, errors: Float64Array, leafCost: number): Float64Array {
+  const budgets = errors.slice();
+  for (let node = 0; node < splits.length; node++) {
+    if (splits[node] === LEAF) continue;
+    for (let child = children[node]; child <= children[node] + 1; child++) {
+      budgets[child] = Math.min(budgets[child], budgets[node] - leafCost);
+    }
+  }
+  return budgets;
+}
+
 /** For each split, the `cp` at which cost-complexity pruning removes it. Those that go by `cp` get 0. */
 export function findComplexities(tree: Grown, errors: Float64Array, cp: number, isOptimal: boolean): Float64Array {
   const { splits, children } = tree.trees;
   const blocks = new Blocks(splits.length, isOptimal);
   const { complexities } = blocks;
+  const leafCost = errors[0] * cp;
+  const budgets = findBudgets(tree, errors, leafCost);
   for (let node = splits.length - 1; node >= 0; node--) {
-    if (splits[node] === LEAF) continue;
+    // Growth at this `cp` stops where the budget runs out, so a larger tree must be pruned as if it had.
+    if (splits[node] === LEAF || budgets[node] <= leafCost) continue;
     const gain = errors[node] - errors[children[node]] - errors[children[node] + 1];
     blocks.add(node, children[node], gain > NOISE * errors[node] ? gain / errors[0] : 0);
     if (!survives(complexities[node], cp)) blocks.drop(node);

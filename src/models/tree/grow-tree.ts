@@ -120,7 +120,9 @@ function fillSample(sample: Sample, training: Training, columns: readonly Ranked
 function storeSurrogates(grower: Grower, records: readonly NodeRecord[], all: readonly Surrogate[]): Surrogates {
   const starts = new Int32Array(records.length + 1);
   for (let node = 0; node < records.length; node++) starts[node + 1] = starts[node] + records[node].surrogates.length;
-  const values = all.map(({ rule }) => (typeof rule === "number" ? rule : grower.builder.addLevelList(rule.subarray(1))));
+  const values = all.map(({ rule }) =>
+    typeof rule === "number" ? rule : grower.builder.addLevelList(rule.subarray(1)),
+  );
   return { starts, splits: new Int32Array(all.map(({ split }) => split)), values: new Float64Array(values) };
 }
 

@@ -1,5 +1,22 @@
+import { defineLearner, type LearnerFactory } from "../../learner/index.ts";
+import { type TreeFields, treeFamily } from "./family.ts";
+import type { TreeOptions } from "./options.ts";
+
+export type { CpRow } from "./complexity.ts";
+export type { TreeFields } from "./family.ts";
 export { TreeBuilder } from "./flat/builder.ts";
 export { addLeaves, LeafFinder } from "./flat/predict.ts";
-export { addShapleyValues, leafCredit } from "./flat/shap.ts";
+export { sideAt } from "./flat/route.ts";
+export { addShapleyValues, type Credit, leafCredit } from "./flat/shap.ts";
 export { flatTreesSchema } from "./flat/stored.ts";
-export { type FlatTrees, type Side, thresholdBetween } from "./flat/trees.ts";
+export { FEATURE_SHIFT, type FlatTrees, LEAF, NEITHER, type Side, thresholdBetween } from "./flat/trees.ts";
+export { largestAt } from "./grow/class-criteria.ts";
+export { type Division, Grower, type GrowthRules, type Policy } from "./grow/grower.ts";
+export { type RankedColumn, rankColumns } from "./grow/ranks.ts";
+export { type ColumnImportance, impurityImportance, rankImportance, sourceColumns } from "./importance.ts";
+export type { TreeNode, TreeRule, TreeSplit } from "./nodes.ts";
+export { criterionFor, growthOptions, type PruneOptions, type TreeOptions } from "./options.ts";
+export { compareRestraints } from "./tuning.ts";
+
+/** A classification or regression tree, grown and pruned as R's rpart does it. */
+export const tree: LearnerFactory<TreeOptions, TreeFields> = defineLearner(treeFamily);

@@ -89,16 +89,18 @@ export function measureFor(options: TreeOptions, target: Target): PruningMeasure
   return pruneBy ?? (criterionFor(options.criterion, target) === "deviance" ? "deviance" : "misclassification");
 }
 
-export function growthRules(options: TreeOptions, target: Target): GrowthRules {
+export function sizeLimits(options: TreeOptions): Pick<GrowthRules, "minSplit" | "minLeaf" | "maxDepth" | "minGain"> {
+  const { maxDepth = Infinity, minGain = 0 } = options;
   const minSplit = options.minSplit ?? (options.minLeaf === undefined ? 20 : 3 * options.minLeaf);
   const minLeaf = options.minLeaf ?? Math.max(1, Math.round(minSplit / 3));
+  return { minSplit: Math.max(minSplit, 2 * minLeaf), minLeaf, maxDepth, minGain };
+}
+
+export function growthRules(options: TreeOptions, target: Target): GrowthRules {
   return {
+    ...sizeLimits(options),
     criterion: criterionFor(options.criterion, target),
     classCount: target.classes.length,
-    minSplit: Math.max(minSplit, 2 * minLeaf),
-    minLeaf,
-    maxDepth: options.maxDepth ?? Infinity,
-    minGain: options.minGain ?? 0,
     placesMissing: false,
     mostLevelsToEnumerate: 16,
   };

@@ -35,7 +35,8 @@ export function standIns({ splits, children }: FlatTrees, cut: Cut): Int32Array 
   for (let node = 0; node < splits.length; node++) {
     if (splits[node] === LEAF) continue;
     const stays = survives(cut.complexities[node], cut.cp);
-    for (let child = children[node]; child <= children[node] + 1; child++) standIn[child] = stays ? child : standIn[node];
+    for (let child = children[node]; child <= children[node] + 1; child++)
+      standIn[child] = stays ? child : standIn[node];
   }
   return standIn;
 }

@@ -42,6 +42,18 @@ export function outputWidth(tree: Grown): number {
   return tree.outputs.length / tree.counts.length;
 }
 
+/** The outputs of the given nodes, one after another. */
+export function outputsAt(tree: Grown, nodes: Int32Array): Float64Array {
+  const width = outputWidth(tree);
+  const values = new Float64Array(nodes.length * width);
+  for (let index = 0; index < nodes.length; index++) {
+    for (let output = 0; output < width; output++) {
+      values[index * width + output] = tree.outputs[nodes[index] * width + output];
+    }
+  }
+  return values;
+}
+
 export function leafCount(tree: Grown): number {
   return (tree.counts.length + 1) / 2;
 }

@@ -1,3 +1,4 @@
+import { gather } from "../../../common/index.ts";
 import type { Frame } from "../../../formula/index.ts";
 import { type Columns, descend, sideAt } from "./route.ts";
 import { CATEGORICAL, FEATURE_SHIFT, FIRST, type FlatTrees, LEAF, NEITHER } from "./trees.ts";
@@ -72,6 +73,12 @@ export class LeafFinder {
     const first = trees.children[node];
     this.pending.push(first + 1, middle, middle + seconds, first, start, middle);
   }
+}
+
+/** For each entry of `rows`: the node of the first tree at which it ends. */
+export function findNodes(trees: FlatTrees, frame: Frame, rows: Int32Array): Int32Array {
+  if (rows.length < FEWEST_TO_PARTITION) return rows.map((row) => descend(trees, 0, frame.values, row));
+  return gather(new LeafFinder(frame, rows.length).find(trees, 0, rows), rows);
 }
 
 /** Which trees count, and where their leaves go. */

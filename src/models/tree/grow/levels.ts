@@ -79,7 +79,13 @@ export class LevelSearch {
     }
     reordered.end = end;
     const { minLeaf } = this.rules;
-    const cut = this.criterion.scan(reordered, from, reordered.firstCut(from, minLeaf), reordered.lastCut(minLeaf), true);
+    const cut = this.criterion.scan(
+      reordered,
+      from,
+      reordered.firstCut(from, minLeaf),
+      reordered.lastCut(minLeaf),
+      true,
+    );
     if (cut === -1) return false;
     for (let place = 0, index = from; place < runCount; place++) {
       const run = runOrder[place];

@@ -45,7 +45,13 @@ function rankNumbers(values: Float64Array, coarse: KeySorter, fine: KeySorter): 
 }
 
 /** Gives rows that share a high word the ranks after `previous`, and returns the last. */
-function rankRun(values: Float64Array, rows: Int32Array, sorter: KeySorter, ranks: Int32Array, previous: number): number {
+function rankRun(
+  values: Float64Array,
+  rows: Int32Array,
+  sorter: KeySorter,
+  ranks: Int32Array,
+  previous: number,
+): number {
   const { keys, order } = sorter;
   for (let index = 0; index < rows.length; index++) keys[index] = orderedWord(values[rows[index]], false);
   sorter.sort(0, rows.length);
