@@ -1,6 +1,6 @@
 import { counted } from "../../common/index.ts";
 import type { FitContext, Training } from "../../learner/index.ts";
-import { dotProduct, multiplyVector } from "../../math/index.ts";
+import { dotProduct, type Matrix, multiplyVector } from "../../math/index.ts";
 import { linearScorer } from "../linear-predictor/index.ts";
 import {
   aliasNotes,
@@ -22,7 +22,7 @@ import {
 } from "../regression/index.ts";
 import type { ResidualDiagnostics } from "./diagnostics.ts";
 import { minimumNormFit } from "./minimum-norm.ts";
-import { refine, type Solution } from "./refine.ts";
+import { refineBasis, refineSolution, type Solution } from "./refine.ts";
 import { type StandardErrors, sandwichRoot } from "./robust.ts";
 
 export interface LinearOptions {
@@ -37,15 +37,15 @@ export interface LinearState extends Regression {
   readonly diagnostics?: ResidualDiagnostics;
 }
 
-/** Up to this many values, the most accurate route takes well under a millisecond. */
+/** Up to this many values, the most accurate route takes about a millisecond. */
 const MOST_SMALL_VALUES = 20_000;
 /** Past this, reflections alone keep fewer than eleven digits. */
 const MOST_UNREFINED_INFLATION = 1e8;
-const REFINEMENTS = 2;
+const MOST_UNREFINED_SMALL_INFLATION = 1e3;
 /** Residuals this small beside the response's spread are rounding. */
 const EXACT_FIT = 1e-28;
 
-export function isWide({ design, rows }: Sample): boolean {
+function isWide({ design, rows }: Sample): boolean {
   return design.width > rows.length;
 }
 
@@ -62,12 +62,19 @@ export function coefficientsOf({ basis, effects, responseShift, kept }: Decompos
   return coefficients;
 }
 
-function solve(sample: Sample, decomposition: Decomposition, refinements: number): Solution {
-  const { basis, kept, residualSquares } = decomposition;
+/** Small or ill-conditioned problems are refined, as far as that is cheap beside the fit itself. */
+function solve(sample: Sample, decomposition: Decomposition, isSmall: boolean): Solution & { basis: Matrix } {
+  const { kept, qr, residualSquares, isWellConditioned } = decomposition;
+  const inflation = isWellConditioned ? 1 : worstInflation(qr.r, kept.length);
+  const basis =
+    isSmall && inflation > MOST_UNREFINED_SMALL_INFLATION
+      ? refineBasis(sample, decomposition.basis)
+      : decomposition.basis;
   const coefficients = coefficientsOf(decomposition);
   let solution = { coefficients, estimates: estimatesOf(coefficients, sample.shifts, kept), residualSquares };
-  for (let step = 0; step < refinements; step++) solution = refine(sample, basis, solution);
-  return solution;
+  const steps = inflation > MOST_UNREFINED_INFLATION ? 2 : Number(isSmall);
+  for (let step = 0; step < steps; step++) solution = refineSolution(sample, basis, solution);
+  return { ...solution, basis };
 }
 
 function* withSandwich(
@@ -98,9 +105,8 @@ export function* fitLinear(training: Training, options: LinearOptions, context: 
   refuseTooManyCoefficients(shifts.length);
   const isSmall = !context.brief && rows.length * shifts.length <= MOST_SMALL_VALUES;
   const decomposition = yield* decompose(sample, { byReflections: isSmall, responseName: training.target.name });
-  const { factor, responseShift, basis, effects, kept, qr, isWellConditioned } = decomposition;
-  const needsRefining = isSmall || (!isWellConditioned && worstInflation(qr.r, kept.length) > MOST_UNREFINED_INFLATION);
-  const solution = solve(sample, decomposition, needsRefining ? REFINEMENTS : 0);
+  const { factor, responseShift, effects, kept } = decomposition;
+  const solution = solve(sample, decomposition, isSmall);
 
   const dfResidual = rows.length - kept.length;
   const deviance = dfResidual > 0 ? solution.residualSquares : 0;
@@ -112,7 +118,7 @@ export function* fitLinear(training: Training, options: LinearOptions, context: 
     estimates: solution.estimates,
     aliases: findAliases(decomposition, design.names),
     shifts,
-    covarianceRoot: dfResidual > 0 ? scaleMatrix(basis, Math.sqrt(dispersion)) : undefined,
+    covarianceRoot: dfResidual > 0 ? scaleMatrix(solution.basis, Math.sqrt(dispersion)) : undefined,
     rank: kept.length,
     dfResidual,
     deviance,

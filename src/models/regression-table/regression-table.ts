@@ -1,12 +1,5 @@
 import * as v from "valibot";
-import {
-  checkOptions,
-  FoldwiseError,
-  formatCount,
-  numberIn,
-  oneOf,
-  wholeNumber,
-} from "../../common/index.ts";
+import { checkOptions, FoldwiseError, formatCount, numberIn, oneOf, wholeNumber } from "../../common/index.ts";
 import { type Coefficient, INTERCEPT, type RegressionModel, regressionFitOf } from "../regression/index.ts";
 import { type Cell, type Grid, renderers } from "./render.ts";
 

@@ -46,7 +46,7 @@ export interface RegressionFields {
   readonly dfResidual: number;
   /** For a linear model, the weighted sum of squared residuals. */
   readonly deviance: number;
-  readonly nullDeviance: number;
+  readonly nullDeviance: number | null;
   readonly logLikelihood: number | null;
   /** As in R, an estimated dispersion counts as a parameter. */
   readonly aic: number | null;
@@ -150,7 +150,7 @@ export function regressionFields(fit: RegressionFit, withheld: Iterable<number> 
     rank: state.rank,
     dfResidual: state.dfResidual,
     deviance: state.deviance,
-    nullDeviance: state.nullDeviance,
+    nullDeviance: finiteOrNull(state.nullDeviance),
     logLikelihood: finiteOrNull(state.logLikelihood),
     aic: finiteOrNull(2 * parameters - 2 * state.logLikelihood),
     bic: finiteOrNull(Math.log(rowCount) * parameters - 2 * state.logLikelihood),
