@@ -2,7 +2,7 @@ import { checkOptions, FoldwiseError, formatCount, printable } from "../common/i
 import { binomialInterval, binomialUpper, chiSquaredUpper } from "../math/index.ts";
 import type { Label } from "../table/index.ts";
 import { printConfusion } from "./confusion-print.ts";
-import { classesOfResult, type HasScored, hasScored, labelOption, type Predictions, scoredOf } from "./inputs.ts";
+import { classesOfResult, type HasScored, hasScored, labelOption, type PredictedValues, scoredOf } from "./inputs.ts";
 import { type Interval, levelOption } from "./interval.ts";
 import { effectiveCount, type Scored } from "./scored.ts";
 import { accuracy, type ClassRates, classRates, kappa, overallRates, tally } from "./tally.ts";
@@ -40,7 +40,7 @@ export interface ConfusionMatrix extends ClassRates {
 const MOST_CLASSES = 1000;
 
 /** Predicted against actual classes, with all the statistics that caret prints. */
-export function confusionMatrix(source: Predictions | HasScored, options?: ConfusionOptions): ConfusionMatrix {
+export function confusionMatrix(source: PredictedValues | HasScored, options?: ConfusionOptions): ConfusionMatrix {
   const owner = "confusionMatrix";
   const schemas = { positive: labelOption(), level: levelOption() };
   const { positive, level = 0.95 } = checkOptions<ConfusionOptions>(owner, schemas, options);

@@ -11,7 +11,7 @@ export interface HasScored {
 }
 
 /** Predictions beside the truth, one of each for every row. Rows where either is missing are left out. */
-export interface Predictions {
+export interface PredictedValues {
   readonly actual: Labels;
   readonly predicted: Labels;
   /** Default: the last of two classes. */
@@ -20,7 +20,7 @@ export interface Predictions {
 }
 
 /** True classes beside scores, such as probabilities, that are high for the positive class. */
-export interface ClassScores extends Omit<Predictions, "predicted"> {
+export interface ClassScores extends Omit<PredictedValues, "predicted"> {
   readonly scores: ArrayLike<number | null>;
 }
 
@@ -32,7 +32,7 @@ function listOption<List>(): v.GenericSchema<unknown, List> {
   return v.custom<List>((value) => Array.isArray(value) || ArrayBuffer.isView(value), "an array");
 }
 
-function checkLists<Given extends Omit<Predictions, "predicted">>(
+function checkLists<Given extends Omit<PredictedValues, "predicted">>(
   owner: string,
   given: Given,
   second: keyof Given & string,
@@ -79,7 +79,7 @@ export function classesOfResult(owner: string, { scored }: HasScored, positive: 
 }
 
 /** The user's lists as a `Scored`. */
-export function scoredOf(owner: string, given: Predictions, task: Scored["task"]): Scored {
+export function scoredOf(owner: string, given: PredictedValues, task: Scored["task"]): Scored {
   checkLists(owner, given, "predicted");
   if (task === "regression") {
     const [actual, predicted] = [numbersOf("actual", given.actual), numbersOf("predicted", given.predicted)];

@@ -37,15 +37,32 @@ export function codeLabels(lists: readonly Labels[]): { classes: Label[]; positi
   return { classes, positions };
 }
 
-/** The position of the class that the user called positive. By default the last of two, and none (−1) among more. */
+/** The position of a class that the user named. */
+export function classPosition(classes: readonly Label[], label: Label): number {
+  const [position] = matchClasses(classes, [label]).positions;
+  if (position < classes.length) return position;
+  const hint = didYouMean(String(label), classes.map(String)) || ` They are ${listClasses(classes)}.`;
+  throw new FoldwiseError("bad-option", `${quote(label)} is not among the classes.${hint}`);
+}
+
+/** The position of the positive class. By default the last of two, and none (−1) among more. */
 export function positivePosition(classes: readonly Label[], positive: Label | undefined): number {
-  if (positive === undefined) return classes.length === 2 ? 1 : -1;
-  const position = classes.findIndex((label) => classKey(label) === classKey(positive));
-  if (position >= 0) return position;
-  const hint = didYouMean(String(positive), classes.map(String)) || ` They are ${listClasses(classes)}.`;
-  throw new FoldwiseError("bad-option", `The positive class ${quote(positive)} is not among the classes.${hint}`);
+  if (positive !== undefined) return classPosition(classes, positive);
+  return classes.length === 2 ? 1 : -1;
 }
 
 export function listClasses(classes: readonly Label[]): string {
   return classes.slice(0, 8).map(quote).join(", ") + (classes.length > 8 ? ", …" : "");
+}
+
+/** The position of each label among the `known` classes, to which those that match none are added. */
+export function matchClasses(
+  known: readonly Label[],
+  labels: readonly Label[],
+): { classes: Label[]; positions: number[] } {
+  const classes = [...known];
+  const exact = new Map(known.map((label, position) => [label, position]));
+  const loose = new Map(known.map((label, position) => [classKey(label), position]));
+  const positions = labels.map((label) => exact.get(label) ?? loose.get(classKey(label)) ?? classes.push(label) - 1);
+  return { classes, positions };
 }

@@ -1,13 +1,13 @@
 import { FoldwiseError, quote } from "../common/index.ts";
 import { type CustomMetric, type MetricName, metricNames, resolveMetric } from "./catalogue.ts";
-import { type ClassScores, checkProbabilities, oneClassOf, type Predictions, scoredOf } from "./inputs.ts";
+import { type ClassScores, checkProbabilities, oneClassOf, type PredictedValues, scoredOf } from "./inputs.ts";
 import type { Scored } from "./scored.ts";
 
 const OF_RANKS: readonly string[] = ["auc", "averagePrecision"];
 const OF_PROBABILITIES: readonly string[] = ["logLoss", "brier"];
 
 /** One metric of predictions made anywhere. With `scores`, a row is predicted positive from a score of 0.5. */
-export function scorePredictions(metric: MetricName | CustomMetric, given: Predictions | ClassScores): number {
+export function scorePredictions(metric: MetricName | CustomMetric, given: PredictedValues | ClassScores): number {
   const hasScores = typeof given === "object" && given !== null && "scores" in given;
   const resolved = resolveMetric(metric, hasScores ? "classification" : taskFor(metric));
   const builtIn = typeof metric === "string" ? metric : "";

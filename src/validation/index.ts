@@ -1,10 +1,12 @@
 export { additionsSchema, openModel } from "./additions.ts";
+export * from "./bootstrap/index.ts";
 export { type CompareOptions, type Comparison, compare, type Standing } from "./compare.ts";
 export { type ConformalOptions, conformal } from "./conformal/conformal.ts";
 export type { ConformalInterval, IntervalPredictor } from "./conformal/intervals.ts";
 export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./cross-validate.ts";
 export type { Difference } from "./differences.ts";
 export type { Score } from "./engine/score.ts";
+export * from "./evaluate/index.ts";
 export {
   type BiasVariance,
   type BiasVarianceOptions,
