@@ -1,4 +1,6 @@
-import { defineLearner, type LearnerFactory } from "../../learner/index.ts";
+import type { FormulaInput } from "../../formula/index.ts";
+import { defineLearner, type Learner, type LearnerFactory } from "../../learner/index.ts";
+import { type Tuning, tuned } from "../../validation/index.ts";
 import { penalizedFamily } from "./family.ts";
 import type { PenalizedFields } from "./fields.ts";
 import type { PenalizedName, PenalizedOptions } from "./options.ts";
@@ -6,11 +8,20 @@ import type { PenalizedName, PenalizedOptions } from "./options.ts";
 export type { PenalizedCoefficient, PenalizedFields, PenalizedFit } from "./fields.ts";
 export type { PenalizedOptions } from "./options.ts";
 
-type PenalizedFactory = LearnerFactory<PenalizedOptions, PenalizedFields>;
+/** A model has `tuning` when its lambda was chosen by cross-validation. */
+type PenalizedFactory = LearnerFactory<
+  PenalizedOptions,
+  PenalizedFields & { readonly tuning?: Tuning<PenalizedOptions> }
+>;
 
 /* @__NO_SIDE_EFFECTS__ */
 function definePenalized(name: PenalizedName): PenalizedFactory {
-  return defineLearner(penalizedFamily(name));
+  const plain = defineLearner(penalizedFamily(name));
+  const factory = (formula: FormulaInput, options?: PenalizedOptions): Learner => {
+    const learner = plain(formula, options);
+    return options?.lambda === undefined ? tuned(learner, { averageBy: "rows" }) : learner;
+  };
+  return Object.assign(factory, { family: plain.family }) as PenalizedFactory;
 }
 
 /** A regression penalised by the sizes of its coefficients, which sets some of them to 0. */
