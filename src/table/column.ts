@@ -6,12 +6,21 @@ export type Label = string | number | boolean;
 /** One value of a table. Missing is `null`. */
 export type Cell = Label | Date | null;
 
+/** How a column was written in its source, where that bears on reading more of the same data. */
+export interface Writing {
+  /** The currency, percent sign or unit beside the numbers. */
+  readonly unit?: string;
+  readonly decimal?: "." | ",";
+  readonly dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The user's own spellings of a missing value. */
+  readonly missing?: readonly string[];
+}
+
 /** Numbers, booleans as 0 and 1, or dates as days since 1970-01-01 UTC. Missing is NaN. */
 export interface NumericColumn {
   readonly type: "number" | "boolean" | "date";
   readonly values: Float64Array;
-  /** The currency, percent sign or unit that was written beside the numbers. */
-  readonly unit?: string;
+  readonly written?: Writing;
 }
 
 /** Text, as positions in `levels`, which sort by code point. Missing is −1. Some levels may have no row. */
@@ -19,6 +28,7 @@ export interface CategoryColumn {
   readonly type: "category";
   readonly codes: Int32Array;
   readonly levels: readonly string[];
+  readonly written?: Writing;
 }
 
 /** The stored form of a column: plain data that threads share. */
@@ -30,13 +40,16 @@ export type ColumnType = Column["type"];
 export interface ColumnSchema {
   readonly name: string;
   readonly type: ColumnType;
-  /** The unit that training numbers were written with. */
-  readonly unit?: string;
+  readonly written?: Writing;
   /** Levels that are spelled like missing values, such as Namibia's `NA`. */
   readonly kept?: readonly string[];
 }
 
 export const MILLISECONDS_PER_DAY = 86_400_000;
+
+export function dateOfDays(days: number): Date {
+  return new Date(Math.round(days * MILLISECONDS_PER_DAY));
+}
 
 /** One value of a stored column, with `null` for missing. */
 export function cellAt(column: Column, row: number): Cell {
@@ -44,7 +57,7 @@ export function cellAt(column: Column, row: number): Cell {
   const value = column.values[row];
   if (Number.isNaN(value)) return null;
   if (column.type === "number") return value;
-  return column.type === "boolean" ? value !== 0 : new Date(Math.round(value * MILLISECONDS_PER_DAY));
+  return column.type === "boolean" ? value !== 0 : dateOfDays(value);
 }
 
 /** A cell as text. Dates are ISO 8601 in UTC, with no time of day at midnight. */
@@ -59,6 +72,6 @@ export function columnLength(column: Column): number {
 /** The given rows of a column. A category keeps all its levels. */
 export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
   return column.type === "category"
-    ? { type: "category", codes: gather(column.codes, rows), levels: column.levels }
+    ? { ...column, codes: gather(column.codes, rows) }
     : { ...column, values: gather(column.values, rows) };
 }

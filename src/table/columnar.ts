@@ -116,7 +116,14 @@ export class ColumnarTable implements Table {
       const rowAt = derived.#rowReader();
       const values = Array.from({ length: this.rowCount }, (_, row) => compute(rowAt(row), row));
       const kept = new Map(derived.names.map((known) => [known, derived.stored(known)]));
-      derived = derived.#withColumns(kept.set(name, columnFromValues(name, values)));
+      const column = columnFromValues(name, values);
+      if (column === undefined) {
+        throw new FoldwiseError(
+          "bad-data",
+          `The function for ${quote(name)} must return text, a number, a boolean, a date or null.`,
+        );
+      }
+      derived = derived.#withColumns(kept.set(name, column));
     }
     return derived;
   }

@@ -1,13 +1,29 @@
 import { asTable } from "./build.ts";
+import { isMissingLabel } from "./cells/missing.ts";
 import type { Column, ColumnSchema } from "./column.ts";
+import { foreignColumns } from "./foreign.ts";
+import { tidyText } from "./labels.ts";
 import { looseMatch, matchColumns, unknownColumn } from "./names.ts";
+import { checkRow } from "./objects.ts";
 import type { TableLike } from "./table.ts";
-import { columnFromValues } from "./values.ts";
+import { memoryRules, trainedColumn } from "./values.ts";
 
-function valuesOf(rows: readonly Record<string, unknown>[], name: string, schema: readonly ColumnSchema[]): unknown[] {
+type Fields = Record<string, unknown>;
+
+const { locate } = memoryRules("typed");
+
+/** A field of a row, which may be a getter of its class but never something that every object inherits. */
+function hasField(row: Fields, name: string): boolean {
+  return Object.hasOwn(row, name) || (name in row && !(name in Object.prototype));
+}
+
+function valuesOf(rows: readonly Fields[], name: string, wanted: readonly string[]): unknown[] {
   let isFound = rows.length === 0;
+  let alias: string | undefined;
   const values = rows.map((row) => {
-    const key = Object.hasOwn(row, name) ? name : looseMatch(name, Object.keys(row), schema);
+    const isExact = hasField(row, name);
+    if (!isExact && (alias === undefined || !hasField(row, alias))) alias = looseMatch(name, Object.keys(row), wanted);
+    const key = isExact ? name : alias;
     isFound ||= key !== undefined;
     return key === undefined ? null : row[key];
   });
@@ -15,14 +31,50 @@ function valuesOf(rows: readonly Record<string, unknown>[], name: string, schema
   return values;
 }
 
+/** The shortcut for serving one row: its value as a column, when it already has the training type. */
+function singleValue(row: Fields, { name, type, written }: ColumnSchema): Column | undefined {
+  if (written?.missing) return undefined;
+  const value = row[name];
+  if (type === "category") {
+    const label = typeof value === "string" ? tidyText(value) : "";
+    return isMissingLabel(label) ? undefined : { type, codes: new Int32Array(1), levels: [label] };
+  }
+  if (typeof value !== type) return undefined;
+  const values = new Float64Array(1);
+  values[0] = Number(value);
+  return { type, values };
+}
+
+function conformRows(rows: readonly unknown[], schema: readonly ColumnSchema[]): Column[] {
+  for (let index = 0; index < rows.length; index++) checkRow(rows[index], locate, index);
+  const objects = rows as readonly Fields[];
+  let wanted: string[] | undefined;
+  return schema.map((column) => {
+    const single = objects.length === 1 ? singleValue(objects[0], column) : undefined;
+    if (single) return single;
+    wanted ??= schema.map(({ name }) => name);
+    return trainedColumn(column, valuesOf(objects, column.name, wanted));
+  });
+}
+
 /** The schema's columns under the schema's types. Names match in any order and, where unambiguous, any letter case. */
 export function conform(data: TableLike, schema: readonly ColumnSchema[]): Column[] {
-  if (Array.isArray(data))
-    return schema.map(({ name, type }) => columnFromValues(name, valuesOf(data, name, schema), type));
+  if (Array.isArray(data)) return conformRows(data, schema);
+  const wanted = schema.map(({ name }) => name);
+  const foreign = typeof data === "object" && data !== null ? foreignColumns(data) : undefined;
+  if (foreign) {
+    const positions = matchColumns(
+      foreign.map(([name]) => name),
+      wanted,
+    );
+    return schema.map((column, index) => trainedColumn(column, foreign[positions[index]][1]));
+  }
   const table = asTable(data);
-  return matchColumns(table.names, schema).map((position, index) => {
-    const { name, type } = schema[index];
+  return matchColumns(table.names, wanted).map((position, index) => {
     const column = table.columns[position];
-    return column.type === type ? column : columnFromValues(name, table.column(table.names[position]), type);
+    const { type, written } = schema[index];
+    const isReadAlike =
+      column.type === type && (written?.missing ?? []).every((word) => column.written?.missing?.includes(word));
+    return isReadAlike ? column : trainedColumn(schema[index], table.column(table.names[position]));
   });
 }

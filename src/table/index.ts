@@ -1,10 +1,14 @@
 export { asTable, table } from "./build.ts";
+export type { CellOptions } from "./cells/rules.ts";
 export type * from "./column.ts";
 export { cellAt, cellText, columnLength, takeColumn } from "./column.ts";
 export { fromColumns } from "./columnar.ts";
 export { conform } from "./conform.ts";
+export { type ColumnDescription, describeTable, type TableDescription } from "./describe.ts";
 export { compareLevels, labelKey } from "./labels.ts";
 export { isUnnamed } from "./names.ts";
-export { readTable } from "./read.ts";
+export type { ReadOptions, TableSource } from "./read/options.ts";
+export { readBatches, readTable } from "./read/read.ts";
 export { schemaOf, storedColumnSchema } from "./schema.ts";
 export type * from "./table.ts";
+export { type CsvOptions, csvText } from "./write.ts";

@@ -1,10 +1,11 @@
 import type { CategoryColumn } from "./column.ts";
 
 const BEYOND_ASCII = /[^ -~]/;
+const INVISIBLE = /[\0\u200b\u2060\ufeff]/g;
 
-/** Text without surrounding space, in composed Unicode form. */
+/** Text without surrounding space or invisible padding, in composed Unicode form. */
 export function tidyText(text: string): string {
-  return (BEYOND_ASCII.test(text) ? text.normalize("NFC") : text).trim();
+  return (BEYOND_ASCII.test(text) ? text.replace(INVISIBLE, "").normalize("NFC") : text).trim();
 }
 
 /** Surrogates stand for code points above every other UTF-16 unit. */
@@ -38,9 +39,9 @@ export function categoryColumn(codes: Int32Array, labels: readonly string[]): Ca
   return { type: "category", codes, levels };
 }
 
-/** Codes such as `Aa` and `aa` may well be different things, where `Yes` and `yes` are not. */
-function isWord(label: string): boolean {
-  return /^no$|\p{L}{3}/iu.test(label);
+/** Codes such as `Aa` and `aa`, or `AaBb` and `aabb`, may well be different things, where `Yes` and `yes` are not. */
+export function isWord(label: string): boolean {
+  return /^(?:no|ok)$|\p{L}{3}/iu.test(label) && !/^\p{L}?\p{Ll}\p{Lu}|\d\p{L}+\d/u.test(label);
 }
 
 /** What the spellings of one level share: a word's letter case is dropped, and a short code's is kept. */

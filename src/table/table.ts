@@ -31,5 +31,23 @@ export interface Table {
   derive(columns: Readonly<Record<string, (row: Row, index: number) => Cell | undefined>>): Table;
 }
 
-/** Wherever a table goes, an array of objects goes too. */
-export type TableLike = Table | readonly object[];
+export interface ArrowType {
+  readonly typeId: number;
+  readonly scale?: number;
+  readonly dictionary?: ArrowType;
+}
+
+/** A table of apache-arrow or Flechette. */
+export interface ArrowTable {
+  readonly schema: { readonly fields: readonly { readonly name: string; readonly type: ArrowType }[] };
+  getChildAt(position: number): Iterable<unknown> | null;
+}
+
+/** A table of Arquero. */
+export interface ArqueroTable {
+  columnNames(): string[];
+  values(name: string): Iterable<unknown>;
+}
+
+/** Wherever a table goes, an array of objects goes too, and so does an Arrow or Arquero table. */
+export type TableLike = Table | readonly object[] | ArrowTable | ArqueroTable;

@@ -1,3 +1,0 @@
-export async function readBytes(path: string): Promise<ArrayBuffer> {
-  return (await fetch(path)).arrayBuffer();
-}

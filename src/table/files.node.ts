@@ -1,1 +1,0 @@
-export { readFile as readBytes } from "node:fs/promises";

@@ -1,0 +1,42 @@
+import { type Codec, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { arrowValues } from "../foreign.ts";
+import { checkBytes, LIMITS } from "../limits.ts";
+import type { ArrowTable, Table } from "../table.ts";
+import { cellsFromValues } from "../values.ts";
+import type { ReadOptions } from "./options.ts";
+import { allBytes, damagedError, type Input } from "./source.ts";
+import { type TypedFile, tableFromTyped } from "./typed.ts";
+
+/** Flechette brings no codecs. Feather files use LZ4 unless told otherwise. */
+async function registerCodecs(name: string): Promise<void> {
+  const { decompressZstd } = await import("hyparquet-compressors");
+  const codec = (unpack: (bytes: Uint8Array, size: number) => Uint8Array): Codec => ({
+    encode: (bytes) => bytes,
+    decode: (bytes, size = 0): Uint8Array => {
+      checkBytes(`${name}, unpacked`, size, LIMITS.binaryBytes, "Split it into smaller files.");
+      return unpack(bytes, size);
+    },
+  });
+  setCompressionCodec(
+    CompressionType.ZSTD,
+    codec((bytes, size) => decompressZstd(bytes, new Uint8Array(size))),
+  );
+}
+
+function openArrow(name: string, bytes: Uint8Array): TypedFile {
+  const table = tableFromIPC(bytes, { useBigInt: true });
+  if (table.numCols === 0) throw new Error("it has no columns");
+  return {
+    name,
+    names: table.names as string[],
+    rowCount: table.numRows,
+    cellsAt: (position) => cellsFromValues(name, arrowValues(table as ArrowTable, position)),
+  };
+}
+
+export async function* readArrow(input: Input, options: ReadOptions): AsyncGenerator<Table> {
+  const bytes = await allBytes(input, LIMITS.binaryBytes);
+  yield await registerCodecs(input.name)
+    .then(() => tableFromTyped(openArrow(input.name, bytes), options))
+    .catch((error) => Promise.reject(damagedError(input.name, "Arrow", error)));
+}

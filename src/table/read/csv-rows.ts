@@ -1,0 +1,146 @@
+import { counted, FoldwiseError, quote } from "../../common/index.ts";
+import type { Choice } from "../assemble.ts";
+import { Cells, EMPTY, QUOTED, TEXT } from "../cells/cells.ts";
+import { checkShape } from "../limits.ts";
+import { isComment } from "./dialect.ts";
+import type { Header } from "./header.ts";
+import { scanNumber } from "./plain-number.ts";
+import { RowNumbers } from "./row-numbers.ts";
+import type { Scanner } from "./scanner.ts";
+
+const COMMA_BYTE = 44;
+
+/** Gathers the data rows of delimited text into the cells of the chosen columns. */
+export class CsvRows {
+  cells: Cells[] = [];
+  rowCount = 0;
+  rowNumbers = new RowNumbers();
+  /** The number in the file of the row to be read next. */
+  fileRow: number;
+  /** The first of the lines below the table, if no data has followed them. */
+  footer?: FoldwiseError;
+  readonly #place: string;
+  readonly #header: Header;
+  readonly #choices: readonly Choice[];
+  #capacity = 0;
+  /** By field: its cells, if it is read; and the same again, if it may hold numbers. */
+  #byField: (Cells | undefined)[] = [];
+  #numbersByField: (Cells | undefined)[] = [];
+  #emptyRows = 0;
+
+  constructor(place: string, header: Header, choices: readonly Choice[], fileRow: number) {
+    this.#place = place;
+    this.#header = header;
+    this.#choices = choices;
+    this.fileRow = fileRow;
+  }
+
+  startBatch(capacity: number): void {
+    this.#capacity = capacity;
+    this.rowCount = 0;
+    this.rowNumbers = new RowNumbers();
+    this.cells = this.#choices.map(() => new Cells(this.#place, capacity));
+    this.#byField = this.#header.names.map(() => undefined);
+    this.#numbersByField = [...this.#byField];
+    for (const [index, { position, type }] of this.#choices.entries()) {
+      this.#byField[position] = this.cells[index];
+      if (type !== "category") this.#numbersByField[position] = this.cells[index];
+    }
+  }
+
+  /** Reads rows to the end of the block, or to the start of one whose quotes run on past it. */
+  read(scanner: Scanner): void {
+    while (!scanner.isDone) {
+      if (this.rowCount + this.#emptyRows >= this.#capacity) this.#grow();
+      const start = scanner.position;
+      if (!this.#readRow(scanner)) {
+        scanner.position = start;
+        return;
+      }
+      this.fileRow++;
+    }
+  }
+
+  error(complaint: string): FoldwiseError {
+    return new FoldwiseError("bad-file", `${this.#place}, row ${this.fileRow}: ${complaint}`);
+  }
+
+  #readRow(scanner: Scanner): boolean {
+    const numbersByField = this.#numbersByField;
+    const width = numbersByField.length;
+    const allowsComma = scanner.separator !== COMMA_BYTE;
+    // In a file of one column, an empty line between two values is how a missing one is written.
+    const row = this.rowCount + (width === 1 ? this.#emptyRows : 0);
+    const start = scanner.position;
+    let fieldCount = 0;
+    let filledCount = 0;
+    do {
+      const numbers = fieldCount < width ? numbersByField[fieldCount] : undefined;
+      const end = numbers === undefined ? -1 : scanNumber(scanner, scanner.position, allowsComma, numbers, row);
+      if (end < 0 || !scanner.endField(end)) {
+        if (!this.#scanField(scanner)) return false;
+        if (scanner.start < scanner.end || (width === 1 && scanner.isQuoted)) filledCount = fieldCount + 1;
+        if (fieldCount < width) this.#storeField(scanner, fieldCount, row);
+      } else filledCount = fieldCount + 1;
+      fieldCount++;
+    } while (!scanner.isRowEnd);
+    if (filledCount === 0) this.#emptyRows += width === 1 ? 1 : 1 - this.#emptyRows;
+    else if (fieldCount < this.#header.leastFields || filledCount > width)
+      this.#refuseRow(scanner, start, fieldCount, row);
+    else this.#acceptRow(row);
+    return true;
+  }
+
+  #scanField(scanner: Scanner): boolean {
+    const fault = scanner.next();
+    if (fault === "stray") throw this.unclosedError();
+    return fault === undefined;
+  }
+
+  unclosedError(): FoldwiseError {
+    return this.error(
+      'a field opens with a quote that is never closed. Close it, and write a quote inside a field as "".',
+    );
+  }
+
+  #storeField(scanner: Scanner, field: number, row: number): void {
+    const cells = this.#byField[field];
+    if (cells === undefined) return;
+    const { start, end, isQuoted } = scanner;
+    const allowsComma = isQuoted || scanner.separator !== COMMA_BYTE;
+    if (start === end) cells.forms[row] = EMPTY;
+    else if (this.#numbersByField[field] === undefined || scanNumber(scanner, start, allowsComma, cells, row) !== end) {
+      cells.setText(row, scanner.field(), isQuoted ? QUOTED : TEXT);
+    }
+  }
+
+  #acceptRow(row: number): void {
+    if (this.footer) throw this.footer;
+    this.rowNumbers.record(row, this.fileRow);
+    this.rowCount = row + 1;
+    this.#emptyRows = 0;
+  }
+
+  /** Comments are passed over, and so are short lines below the table that an empty one sets apart. */
+  #refuseRow(scanner: Scanner, start: number, fieldCount: number, row: number): void {
+    const line = scanner.text.slice(start, scanner.position).trim();
+    const { names, leastFields } = this.#header;
+    const isShort = fieldCount < leastFields;
+    for (const cells of this.cells) cells.forms[row] = EMPTY;
+    if (isComment([line]) || (fieldCount === 1 && /^(?:\(\d+ rows?( affected)?\)|\x1a)$/.test(line))) return;
+    const advice = isShort
+      ? "Add the missing separators, or check that the file is not cut short."
+      : "Put quotes around a field that holds the separator, or name the separator with the separator option (--separator).";
+    const error = this.error(
+      `${quote(line)} has ${counted(fieldCount, "field")}, but the header has ${names.length}. ${advice}`,
+    );
+    if (!isShort || this.#emptyRows === 0 || fieldCount > 1) throw error;
+    this.footer ??= error;
+  }
+
+  #grow(): void {
+    checkShape(this.#place, this.#capacity, this.cells.length);
+    this.#capacity = 2 * this.#capacity + 16;
+    for (const cells of this.cells) cells.grow(this.#capacity);
+  }
+}

@@ -1,0 +1,88 @@
+import { type Cells, COMMA, MOST_DECIMALS, NUMBER, POINT } from "../cells/cells.ts";
+import type { Block } from "./scanner.ts";
+
+const PLUS_BYTE = 43;
+const COMMA_BYTE = 44;
+const MINUS_BYTE = 45;
+const POINT_BYTE = 46;
+const ZERO_BYTE = 48;
+const LOWER_E_BYTE = 101;
+const LOWER_CASE_BIT = 32;
+
+/** The powers of ten that a double holds exactly. */
+const POWERS = [
+  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+  1e21, 1e22,
+];
+const EXACT_BELOW = 2 ** 53;
+const HALVES = 2 ** 27 + 1;
+
+/**
+ * (digits + residue) / power, correctly rounded, or NaN when too near a tie to tell.
+ * Dekker's (1971) exact product gives the remainder of the first division.
+ */
+function divideExactly(digits: number, residue: number, power: number): number {
+  const quotient = digits / power;
+  const quotientHigh = quotient * HALVES - (quotient * HALVES - quotient);
+  const powerHigh = power * HALVES - (power * HALVES - power);
+  const quotientLow = quotient - quotientHigh;
+  const powerLow = power - powerHigh;
+  const product = quotient * power;
+  const lost =
+    quotientHigh * powerHigh - product + quotientHigh * powerLow + quotientLow * powerHigh + quotientLow * powerLow;
+  const correction = (digits - product - lost + residue) / power;
+  const value = quotient + correction * (1 + 1e-9);
+  return value === quotient + correction * (1 - 1e-9) ? value : NaN;
+}
+
+/** digits × 10^exponent, or NaN where that takes more than double arithmetic. `lowBits` is the digits modulo 2³². */
+function scale(digits: number, lowBits: number, exponent: number): number {
+  if (exponent < -22 || exponent > 22) return NaN;
+  if (digits < EXACT_BELOW) return exponent < 0 ? digits / POWERS[-exponent] : digits * POWERS[exponent];
+  return digits < 1e21 && exponent <= 0 ? divideExactly(digits, (lowBits - (digits | 0)) | 0, POWERS[-exponent]) : NaN;
+}
+
+/**
+ * The shortcut for the cells of most files. Stores a number such as `-12.5` or `1e-3` that starts at `start`, and
+ * returns where it ends, or −1. Whatever it declines is held as text, and read by the full rules.
+ */
+export function scanNumber(block: Block, start: number, allowsComma: boolean, cells: Cells, row: number): number {
+  const { bytes } = block;
+  // Signs come at random, so no branch depends on them.
+  const minusCount = Number(bytes[start] === MINUS_BYTE);
+  const first = start + minusCount;
+  let position = first;
+  let digits = 0;
+  let lowBits = 0;
+  let mark = -1;
+  for (; ; position++) {
+    const byte = bytes[position];
+    const digit = byte - ZERO_BYTE;
+    if (digit >>> 0 <= 9) {
+      digits = digits * 10 + digit;
+      lowBits = (Math.imul(lowBits, 10) + digit) | 0;
+    } else if (mark < 0 && (byte === POINT_BYTE || (byte === COMMA_BYTE && allowsComma))) mark = position;
+    else break;
+  }
+  const wholeCount = (mark < 0 ? position : mark) - first;
+  const decimals = mark < 0 ? 0 : position - mark - 1;
+  if (wholeCount === 0 || wholeCount > 21 || (wholeCount > 1 && bytes[first] === ZERO_BYTE) || decimals > MOST_DECIMALS)
+    return -1;
+  if (mark < 0 ? digits >= EXACT_BELOW : decimals === 0) return -1;
+  let form = mark < 0 ? NUMBER : (bytes[mark] === POINT_BYTE ? POINT : COMMA) + decimals;
+  let exponent = 0;
+  if ((bytes[position] | LOWER_CASE_BIT) === LOWER_E_BYTE) {
+    // With no sign, as in 12E4, it may be a code whose spelling matters.
+    const sign = bytes[position + 1];
+    if ((sign !== MINUS_BYTE && sign !== PLUS_BYTE) || (bytes[position + 2] - ZERO_BYTE) >>> 0 > 9) return -1;
+    for (position += 2; (bytes[position] - ZERO_BYTE) >>> 0 <= 9; position++)
+      exponent = exponent * 10 + bytes[position] - ZERO_BYTE;
+    if (sign === MINUS_BYTE) exponent = -exponent;
+    form -= decimals;
+  }
+  let size = scale(digits, lowBits, exponent - decimals);
+  if (Number.isNaN(size)) size = Number(block.text.slice(first, position).replace(",", "."));
+  cells.values[row] = size * (1 - 2 * minusCount);
+  cells.forms[row] = form;
+  return position;
+}
