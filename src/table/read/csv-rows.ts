@@ -2,13 +2,17 @@ import { counted, FoldwiseError, quote } from "../../common/index.ts";
 import type { Choice } from "../assemble.ts";
 import { Cells, EMPTY, QUOTED, TEXT } from "../cells/cells.ts";
 import { checkShape } from "../limits.ts";
-import { isComment } from "./dialect.ts";
-import type { Header } from "./header.ts";
+import { type Header, isComment } from "./header.ts";
 import { scanNumber } from "./plain-number.ts";
 import { RowNumbers } from "./row-numbers.ts";
 import type { Scanner } from "./scanner.ts";
 
 const COMMA_BYTE = 44;
+
+/** A database's count of rows, or the end-of-file character of DOS. */
+function isEndMark(line: string): boolean {
+  return line === "\x1a" || /^\(\d+ rows?(?: affected)?\)$/.test(line);
+}
 
 /** Gathers the data rows of delimited text into the cells of the chosen columns. */
 export class CsvRows {
@@ -127,7 +131,7 @@ export class CsvRows {
     const { names, leastFields } = this.#header;
     const isShort = fieldCount < leastFields;
     for (const cells of this.cells) cells.forms[row] = EMPTY;
-    if (isComment([line]) || (fieldCount === 1 && /^(?:\(\d+ rows?( affected)?\)|\x1a)$/.test(line))) return;
+    if ((isShort && (isComment(line) || line === "#")) || (fieldCount === 1 && isEndMark(line))) return;
     const advice = isShort
       ? "Add the missing separators, or check that the file is not cut short."
       : "Put quotes around a field that holds the separator, or name the separator with the separator option (--separator).";

@@ -1,7 +1,7 @@
 import type { Style } from "../cells/rules.ts";
 import { readWord } from "../cells/survey.ts";
 import { checkShape } from "../limits.ts";
-import { SAMPLE_ROWS, type SampleRow } from "./header.ts";
+import { isComment, SAMPLE_ROWS, type SampleRow } from "./header.ts";
 import { type Block, Scanner } from "./scanner.ts";
 
 /** On a tie the first wins: commas are the likeliest to be part of a cell. */
@@ -13,11 +13,6 @@ const LEAST_SAMPLE_ROWS = 8;
 export interface TextRow extends SampleRow {
   readonly quoted: readonly boolean[];
   readonly end: number;
-}
-
-/** A line that a tool or a chat wrote around the table. */
-export function isComment(fields: readonly string[]): boolean {
-  return /^(?:#(?:$|[\s#])|```)/.test(fields[0]);
 }
 
 /** The first rows after `skip` lines, up to the first whose quotes are at fault. */
@@ -48,7 +43,7 @@ export function sampleRows(
 
 function tableRows({ rows }: { rows: readonly TextRow[] }): TextRow[] {
   const filled = rows.filter(({ fields }) => fields.some(Boolean));
-  const uncommented = filled.filter(({ fields }) => !isComment(fields));
+  const uncommented = filled.filter(({ fields }) => !isComment(fields[0]));
   return uncommented.length > 0 ? uncommented : filled;
 }
 

@@ -23,7 +23,7 @@ const SIGNATURES: readonly (readonly [string, Format])[] = [
 ];
 
 const UNREADABLE: readonly (readonly [RegExp, string])[] = [
-  [/^\xd0\xcf\x11\xe0/, "an old Excel workbook (.xls), or one with a password"],
+  [/^\xd0\xcf.\xe0\xa1\xb1/, "an old Excel workbook (.xls), or one with a password"],
   [/^%PDF-/, "a PDF document"],
   [/^SQLite format 3/, "an SQLite database"],
   [/^\$FL[23]@/, "an SPSS file"],

@@ -44,6 +44,11 @@ interface Body {
   readonly kinds: ReadonlyMap<number, Reading["kind"]>;
 }
 
+/** A line that a tool or a chat wrote around the table. `#` alone and `# of rooms` name columns. */
+export function isComment(start: string): boolean {
+  return /^(?:##|#\s(?!of )|```)/.test(start);
+}
+
 function commonest<Value>(values: readonly Value[]): Value {
   const counts = new Map<Value, number>();
   let best = values[0];
@@ -98,7 +103,7 @@ function isWide({ fields }: Line, { width, used }: Body): boolean {
   const filled = fields.slice(0, JUDGED_COLUMNS).filter(Boolean).length;
   return (
     fields.length >= width - 1 &&
-    !/^#\s/.test(fields[0]) &&
+    !isComment(fields[0]) &&
     (filled * 2 > used.length || (filled * 2 === used.length && !fields[0]))
   );
 }
@@ -107,7 +112,9 @@ function isWide({ fields }: Line, { width, used }: Body): boolean {
 function findHeader(lines: readonly Line[], body: Body): number {
   const firstData = lines.findIndex((line) => isData(line, body));
   const lead = lines.slice(0, Math.min(MOST_ROWS_ABOVE, firstData < 0 ? 2 : firstData));
-  const full = lead.flatMap((line, index) => (isFullHeader(line, body) ? index : []));
+  const full = lead.flatMap((line, index) =>
+    isFullHeader(line, body) && (!isComment(line.fields[0]) || index === lead.length - 1) ? index : [],
+  );
   const isSetApart = (index: number): boolean => index > 0 && lines[index].row > lines[index - 1].row + 1;
   const isDistinct = (index: number): boolean =>
     new Set(lines[index].fields.filter(Boolean)).size === lines[index].fields.filter(Boolean).length;
