@@ -84,7 +84,8 @@ class TreePolicy implements Policy {
       if (hasMissing) this.search.place(division, record.surrogates);
     }
     const isEven = Math.abs(sideWeights[FIRST] - sideWeights[SECOND]) <= 1e-12 * record.weight;
-    return missing === "stop" || isEven ? NEITHER : division.heavierSide();
+    // Without surrogates, rpart leaves the training rows that lack the value at the node.
+    return missing === "stop" || surrogates === 0 || isEven ? NEITHER : division.heavierSide();
   }
 }
 
@@ -101,11 +102,11 @@ function firstHasLowerMean({ start, end, sides, sample, sideWeights }: Division)
   return first * sideWeights[SECOND] < second * sideWeights[FIRST];
 }
 
-/** Fills the sample, and returns its size. As in rpart, rows without any predictor stay out, unless all are such. */
+/** Fills the sample, and returns its size. As in rpart, a row with no predictor and no weight stays out. */
 function fillSample(sample: Sample, training: Training, columns: readonly RankedColumn[]): number {
   const { rows, response, weights } = training;
   const isBlank = (row: number): boolean => columns.every((column) => column.ranks[row] === 0);
-  const dropsBlank = columns.every((column) => column.hasMissing) && !rows.every(isBlank);
+  const dropsBlank = !weights && columns.every((column) => column.hasMissing) && !rows.every(isBlank);
   let size = 0;
   for (let index = 0; index < rows.length; index++) {
     if (dropsBlank && isBlank(rows[index])) continue;

@@ -1,5 +1,5 @@
 import { type Columns, sideByValue } from "./flat/route.ts";
-import { FIRST, NEITHER, packSplit, SECOND, type Side, thresholdBetween } from "./flat/trees.ts";
+import { FIRST, NEITHER, packSplit, SECOND, sideOfLevel, thresholdBetween } from "./flat/trees.ts";
 import type { Division, Grower } from "./grow/grower.ts";
 import { Items, type Lineup } from "./grow/items.ts";
 import type { RankedColumn } from "./grow/ranks.ts";
@@ -45,7 +45,7 @@ export class SurrogateSearch {
       const lineup = this.grower.splitter.arranger.arrange(this.items, division.start, division.end, feature, 0);
       const bar = (found.length < most ? this.majority : found[most - 1].agreed) + TIE * this.total;
       const surrogate = this.columns[feature].isCategorical
-        ? this.byLevels(feature, lineup, bar, division.heavierSide())
+        ? this.byLevels(feature, lineup, bar, division)
         : this.byThreshold(feature, lineup, bar);
       if (surrogate === undefined) continue;
       let place = Math.min(found.length, most - 1);
@@ -119,7 +119,7 @@ export class SurrogateSearch {
   }
 
   /** Each level goes the way that most of its weight does. */
-  private byLevels(feature: number, lineup: Lineup, bar: number, heavier: Side): Surrogate | undefined {
+  private byLevels(feature: number, lineup: Lineup, bar: number, division: Division): Surrogate | undefined {
     const { order, end } = lineup;
     const { counts, weights, values } = lineup.items;
     const entries: number[] = [];
@@ -135,11 +135,22 @@ export class SurrogateSearch {
         lead += values[order[index]];
       }
       if (count === 0) continue;
-      const side = Math.abs(lead) <= TIE * weight ? heavier : +(lead < 0);
+      const side = Math.abs(lead) <= TIE * weight ? division.heavierSide() : +(lead < 0);
       entries.push(2 * (rank - 1) + side);
       agreed += (weight + Math.abs(lead)) / 2;
     }
-    if (agreed <= bar) return undefined;
-    return this.surrogate(packSplit(feature, true, FIRST), Int32Array.from([entries.length, ...entries]), agreed);
+    const list = Int32Array.from([entries.length, ...entries]);
+    // rpart keeps a surrogate on levels only if it misplaces at least two rows.
+    if (agreed <= bar || this.countMisplaced(feature, list, division) < FEWEST_ROWS) return undefined;
+    return this.surrogate(packSplit(feature, true, FIRST), list, agreed);
+  }
+
+  private countMisplaced(feature: number, list: Int32Array, { start, end, sides, sample }: Division): number {
+    let count = 0;
+    for (let at = start; at < end && count < FEWEST_ROWS; at++) {
+      const side = sideOfLevel(list, 0, this.values[feature][sample.rows[at]]);
+      if (side !== NEITHER && sides[at] === 1 - side) count++;
+    }
+    return count;
   }
 }
