@@ -1,7 +1,8 @@
 import { readModelBytes, writeOutput } from "#platform/storage/files";
 import { FoldwiseError, quote } from "../common/index.ts";
-import { coreOf, createModel, familyOf, type Model } from "../learner/index.ts";
+import { coreOf, familyOf, type Model } from "../learner/index.ts";
 import { registerCatalogue } from "../study/index.ts";
+import { openModel } from "../validation/index.ts";
 import { checkSize, refuseFile, seal, unseal } from "./envelope.ts";
 import { checkRecord } from "./record-schema.ts";
 
@@ -56,7 +57,7 @@ export async function loadModel<Loaded extends Model = Model>(source: ModelSourc
   const { decode } = await import("cborg/extended");
   registerCatalogue();
   try {
-    return createModel(checkRecord(decode(body))) as Loaded;
+    return openModel(checkRecord(decode(body))) as Loaded;
   } catch (cause) {
     if (cause instanceof FoldwiseError && cause.code === "unsupported") {
       throw refuseFile(name, `${cause.message} A newer Foldwise may have written it.`, cause);

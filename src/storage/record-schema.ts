@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { storedCount } from "../common/index.ts";
 import { checkSpecOptions, familyOf, type ModelRecord, pipelineSchema } from "../learner/index.ts";
+import { additionsSchema } from "../validation/index.ts";
 
 /** The record that a file's body holds, or an error that says which part of it no fit could have made. */
 export function checkRecord(body: unknown): ModelRecord {
@@ -16,7 +17,7 @@ export function checkRecord(body: unknown): ModelRecord {
       rowCount: storedCount(),
       notes: v.array(v.string()),
       trainedOn: v.object({ source: v.string(), bits: v.instance(Uint8Array) }),
-      additions: v.optional(v.any()),
+      additions: v.optional(additionsSchema()),
     }),
     body,
     { abortEarly: true },
