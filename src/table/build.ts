@@ -2,7 +2,7 @@ import { checkOptions, counted, FoldwiseError, quote } from "../common/index.ts"
 import { assemble, chooseColumns } from "./assemble.ts";
 import type { Cells } from "./cells/cells.ts";
 import { type CellOptions, cellOptions, styleOfValues } from "./cells/rules.ts";
-import { ColumnarTable } from "./columnar.ts";
+
 import { foreignColumns } from "./foreign.ts";
 import { checkShape } from "./limits.ts";
 import { checkRow, ObjectCollector } from "./objects.ts";
@@ -15,6 +15,11 @@ interface Found {
   readonly names: readonly string[];
   readonly cells: readonly Cells[];
   readonly rowCount: number;
+}
+
+/** Known by its shape, since a page or a process may hold two copies of this library. */
+function isTable(data: unknown): data is Table {
+  return typeof (data as Table | undefined)?.stored === "function";
 }
 
 function fromRows(rows: readonly unknown[]): Found {
@@ -64,7 +69,7 @@ function findCells(data: unknown): Found {
 /** A table from row objects, from an object with an array for each column, or from an Arrow or Arquero table. */
 export function table(data: TableLike | Readonly<Record<string, ArrayLike<unknown>>>, options?: CellOptions): Table {
   const checked = checkOptions<CellOptions>("table", cellOptions(), options);
-  if (data instanceof ColumnarTable) {
+  if (isTable(data)) {
     return options === undefined
       ? data
       : table(Object.fromEntries(data.names.map((name) => [name, data.column(name)])), checked);
@@ -76,5 +81,5 @@ export function table(data: TableLike | Readonly<Record<string, ArrayLike<unknow
 
 /** The table itself, or one built from the data given. */
 export function asTable(data: TableLike): Table {
-  return data instanceof ColumnarTable ? data : table(data);
+  return isTable(data) ? data : table(data);
 }

@@ -10,7 +10,7 @@ export const typesOf = (table: Table) => table.columns.map(({ type }) => type);
 
 /** A file with the given cells, as typed, in its second column. */
 export const columnFile = (cells: string[], separator = ",") =>
-  ["id" + separator + "x", ...cells.map((cell, row) => `${row}${separator}${cell}`)].join("\n");
+  [`id${separator}x`, ...cells.map((cell, row) => `${row}${separator}${cell}`)].join("\n");
 
 export async function cellsOf(cells: string[], options?: ReadOptions, separator = ",") {
   return (await read(columnFile(cells, separator), options)).column("x");
