@@ -3,8 +3,9 @@ import { arrowValues } from "../foreign.ts";
 import { checkBytes, LIMITS } from "../limits.ts";
 import type { ArrowTable, Table } from "../table.ts";
 import { cellsFromValues } from "../values.ts";
+import { damagedError } from "./failures.ts";
 import type { ReadOptions } from "./options.ts";
-import { allBytes, damagedError, type Input } from "./source.ts";
+import { allBytes, type Input } from "./source.ts";
 import { type TypedFile, tableFromTyped } from "./typed.ts";
 
 /** Flechette brings no codecs. Feather files use LZ4 unless told otherwise. */

@@ -3,8 +3,9 @@ import { compressors } from "hyparquet-compressors";
 import { Cells } from "../cells/cells.ts";
 import { checkBytes, LIMITS } from "../limits.ts";
 import type { Table } from "../table.ts";
+import { damagedError } from "./failures.ts";
 import type { ReadOptions } from "./options.ts";
-import { allBytes, damagedError, type Input } from "./source.ts";
+import { allBytes, type Input } from "./source.ts";
 import { type TypedFile, tableFromTyped } from "./typed.ts";
 
 async function openParquet(name: string, file: ArrayBuffer): Promise<TypedFile> {

@@ -21,3 +21,14 @@ export async function readTable(source: TableSource, options?: ReadOptions): Pro
 export function readBatches(source: TableSource, options?: ReadOptions): AsyncIterable<Table> {
   return read("readBatches", source, options, CELLS_IN_BATCH);
 }
+
+/** All the bytes of a source, unpacked if gzipped, and its name for messages. More than `most` are refused with `advice`. */
+export async function readBytes(
+  source: TableSource,
+  most: number,
+  advice: string,
+): Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {
+  const { allBytes, openInput } = await import("./source.ts");
+  const input = await openInput(source);
+  return { name: input.name, bytes: await allBytes(input, most, advice).finally(input.close) };
+}

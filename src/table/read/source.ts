@@ -1,6 +1,7 @@
 import { gunzip, openLocal } from "#platform/table/read/files";
 import { FoldwiseError, quote } from "../../common/index.ts";
 import { checkBytes, checkExpansion } from "../limits.ts";
+import { accessError, checkSignal, damagedError } from "./failures.ts";
 import type { TableSource } from "./options.ts";
 import { chunksOfStream, joinBytes, peek } from "./streams.ts";
 
@@ -20,32 +21,6 @@ export interface Input extends Bytes {
 
 const HEAD_BYTES = 1024;
 const MOST_CHUNK_BYTES = 2 ** 18;
-const REASONS: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
-
-function reasonOf(error: unknown): string {
-  const { code = "", message = String(error) } = (error ?? {}) as { code?: string; message?: string };
-  return Object.hasOwn(REASONS, code) ? REASONS[code] : message.replace(/\.$/, "");
-}
-
-function accessError(name: string, cause: unknown): FoldwiseError {
-  if (cause instanceof FoldwiseError) return cause;
-  return new FoldwiseError("file-access", `Cannot read ${name}: ${reasonOf(cause)}.`, { cause });
-}
-
-/** What a format's library threw, as an error about the file. */
-export function damagedError(name: string, format: string, cause: unknown): FoldwiseError {
-  if (cause instanceof FoldwiseError) return cause;
-  const message = `${name} cannot be read as ${format}: ${reasonOf(cause).slice(0, 200)}. It may be damaged or cut short.`;
-  return new FoldwiseError("bad-file", message, { cause });
-}
-
-export function checkSignal(signal?: AbortSignal): void {
-  if (signal?.aborted) throw new FoldwiseError("cancelled", "Reading was cancelled.", { cause: signal.reason });
-}
 
 /** An address without its password and query, which may hold secrets. */
 function addressName(address: string): string {
@@ -54,7 +29,7 @@ function addressName(address: string): string {
 
 function responseBytes(response: Response, name = addressName(response.url)): Bytes {
   if (!response.ok)
-    throw accessError(name, new Error(`the server answered ${response.status} ${response.statusText}`.trim()));
+    throw accessError("read", name, new Error(`the server answered ${response.status} ${response.statusText}`.trim()));
   return { name, chunks: chunksOfStream(response.body ?? new Blob([]).stream()) };
 }
 
@@ -67,7 +42,7 @@ async function openLocation(location: string, signal?: AbortSignal): Promise<Byt
     return (await openLocal(location)) ?? responseBytes(await fetch(location, { signal }), name);
   } catch (error) {
     checkSignal(signal);
-    throw accessError(name, error);
+    throw accessError("read", name, error);
   }
 }
 
@@ -93,7 +68,7 @@ async function openBytes(source: TableSource, signal?: AbortSignal): Promise<Byt
     if (Symbol.asyncIterator in source) return { name, chunks: source as AsyncIterable<Uint8Array> };
     if (source instanceof Response) return responseBytes(source);
   }
-  throw new FoldwiseError("bad-option", `readTable needs a path, URL, Blob, bytes or stream, not ${quote(source)}.`);
+  throw new FoldwiseError("bad-option", `Expected a path, URL, Blob, bytes or stream, not ${quote(source)}.`);
 }
 
 /** The next chunk, or an error as soon as the signal fires, even if the source has stalled. */
@@ -127,7 +102,7 @@ async function* guarded({ name, chunks }: Bytes, signal?: AbortSignal): AsyncGen
       }
     }
   } catch (error) {
-    throw accessError(name, error);
+    throw accessError("read", name, error);
   } finally {
     iterator.return?.().catch(() => {});
   }
@@ -186,8 +161,12 @@ export function limited(input: Input, most: number, advice: string): Input {
   return { ...input, chunks: chunks() };
 }
 
-export async function allBytes(input: Input, most: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function allBytes(
+  input: Input,
+  most: number,
+  advice = "Save it as CSV, which is streamed.",
+): Promise<Uint8Array<ArrayBuffer>> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of limited(input, most, "Save it as CSV, which is streamed.").chunks) chunks.push(chunk);
+  for await (const chunk of limited(input, most, advice).chunks) chunks.push(chunk);
   return joinBytes(chunks);
 }

@@ -4,8 +4,8 @@ import type { Rules } from "../cells/rules.ts";
 import { checkShape } from "../limits.ts";
 import { distinctNames } from "../names.ts";
 import type { Table } from "../table.ts";
+import { checkSignal } from "./failures.ts";
 import type { ReadOptions } from "./options.ts";
-import { checkSignal } from "./source.ts";
 
 /** A file that is stored column by column, with types. */
 export interface TypedFile {

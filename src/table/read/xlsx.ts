@@ -3,9 +3,10 @@ import readWorkbook from "read-excel-file/universal";
 import { didYouMean, FoldwiseError, quote } from "../../common/index.ts";
 import { checkBytes, checkExpansion, LIMITS } from "../limits.ts";
 import type { Table } from "../table.ts";
+import { damagedError } from "./failures.ts";
 import { type Grid, isFilled, tableFromGrid } from "./grid.ts";
 import type { ReadOptions } from "./options.ts";
-import { allBytes, damagedError, type Input } from "./source.ts";
+import { allBytes, type Input } from "./source.ts";
 
 interface Sheet {
   readonly sheet: string;
