@@ -235,26 +235,6 @@ export function addProduct(
   }
 }
 
-/** Adds each row of a block to the `columns` numbers from `out + groups[row]·columns` on. */
-export function addRowsByGroup(
-  block: usize,
-  columns: usize,
-  stride: usize,
-  count: usize,
-  groups: usize,
-  out: usize,
-): void {
-  const step = stride << 3;
-  for (let row: usize = 0; row < count; row++) {
-    let from = (block + row) << 3;
-    let to = (out + usize(i32(at(groups + row))) * columns) << 3;
-    for (const end = to + ((columns & ~1) << 3); to < end; to += 16, from += 2 * step) {
-      v128.store(to, f64x2.add(v128.load(to), v128.load64_lane(from + step, v128.load64_zero(from), 1)));
-    }
-    if (columns & 1) store<f64>(to, load<f64>(to) + load<f64>(from));
-  }
-}
-
 /** Householder reflections that merge a block of rows into the upper triangle R, keeping RᵀR + BᵀB. Spoils the block. */
 export function absorbRows(triangle: usize, width: usize, block: usize, stride: usize, count: usize): void {
   for (let j: usize = 0; j < width; j++) {

@@ -38,8 +38,6 @@ export interface DenseRoutines {
     inner: number,
     columns: number,
   ): void;
-  /** Adds each row of a block to the `columns` numbers from `out + groups[row]·columns` on. */
-  addRowsByGroup(block: number, columns: number, stride: number, count: number, groups: number, out: number): void;
   /** Merges a block of rows B into the upper triangle R, keeping RᵀR + BᵀB. Spoils the block. */
   absorbRows(triangle: number, width: number, block: number, stride: number, count: number): void;
 }
@@ -47,6 +45,8 @@ export interface DenseRoutines {
 /** Memory that the SIMD routines work on. Its user lays it out. */
 export interface Workspace extends DenseRoutines {
   readonly values: Float64Array;
+  /** For running other kernels on the same values. */
+  readonly memory: WebAssembly.Memory;
 }
 
 /** Just under WebAssembly's 4 GB. */
@@ -64,7 +64,7 @@ export function createWorkspace(length: number): Workspace {
     );
   }
   const memory = kernelMemory(denseKernel, length * Float64Array.BYTES_PER_ELEMENT);
-  return { ...instantiate<DenseRoutines>(denseKernel, memory), values: new Float64Array(memory.buffer) };
+  return { ...instantiate<DenseRoutines>(denseKernel, memory), memory, values: new Float64Array(memory.buffer) };
 }
 
 /** Lends a workspace of at least `length` doubles, not zeroed, until `use` returns. Calls may nest. */

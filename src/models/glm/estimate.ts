@@ -1,4 +1,12 @@
-import { columnMeans, type Decomposition, decompose, type Passes, subsample } from "../regression/index.ts";
+import { allRows, gather } from "../../common/index.ts";
+import {
+  columnMeans,
+  type Decomposition,
+  decompose,
+  type Passes,
+  type Sample,
+  subsample,
+} from "../regression/index.ts";
 import { type Baseline, baselineOf } from "./baseline.ts";
 import { distributions } from "./distributions.ts";
 import { maximizeFirth } from "./firth.ts";
@@ -18,7 +26,9 @@ export interface Estimate {
   readonly separated: readonly number[];
 }
 
+/** Below this the iterations are R's own, and so are the last digits. */
 const LEAST_ROWS_FOR_PILOT = 40_000;
+const LEAST_PILOT_ROWS = 1000;
 const LEAST_PILOT_ROWS_PER_COEFFICIENT = 30;
 const PILOT_SHARE = 8;
 /** Neighbouring rows are read much faster than scattered ones. */
@@ -39,27 +49,35 @@ function* estimateFromGuess(plain: Likelihood, decomposition: Decomposition): Pa
   return { likelihood, baseline, decomposition, centres: columnMeans(decomposition), ...diagnosed };
 }
 
+/** The sample on a frame of its own rows, which each pass then reads in one run. */
+function compact(sample: Sample): Sample {
+  const { frame, rows } = sample;
+  const values = frame.values.map((column) => gather(column, rows));
+  const offset = frame.offset && gather(frame.offset, rows);
+  return { ...sample, frame: { ...frame, rowCount: rows.length, values, offset }, rows: allRows(rows.length) };
+}
+
 /** The fit to an eighth of a large sample. What has full rank and no separation there has neither fault in the whole. */
 function* pilotFit(likelihood: Likelihood): Passes<Estimate | undefined> {
   const { sample, outputs, family, link } = likelihood;
   const count = Math.floor(sample.rows.length / (PILOT_SHARE * PILOT_RUN)) * PILOT_RUN;
   const isLarge =
-    sample.rows.length >= LEAST_ROWS_FOR_PILOT &&
-    count >= LEAST_PILOT_ROWS_PER_COEFFICIENT * outputs * sample.shifts.length;
+    count >= Math.max(LEAST_PILOT_ROWS, LEAST_PILOT_ROWS_PER_COEFFICIENT * outputs * sample.shifts.length);
   if (!isLarge || link !== distributions[family].links[0] || distributions[family].hasDispersion) return undefined;
   const entries = new Int32Array(count);
   for (let index = 0; index < count; index++)
     entries[index] = index * PILOT_SHARE - (index % PILOT_RUN) * (PILOT_SHARE - 1);
-  const smaller = { ...likelihood, sample: subsample(sample, entries) };
+  const smaller = { ...likelihood, sample: compact(subsample(sample, entries)) };
   if (!baselineOf(smaller).eta.every(Number.isFinite)) return undefined;
-  const pilot = yield* estimate(smaller);
+  const pilot = yield* estimate(smaller, true);
   const isSound = pilot.maximum.converged && pilot.separated.length === 0 && pilot.decomposition.isWellConditioned;
   return isSound ? pilot : undefined;
 }
 
 /** The maximum-likelihood fit. A large one starts from a pilot's, which leaves two or three passes over all the rows. */
-export function* estimate(likelihood: Likelihood): Passes<Estimate> {
-  const pilot = yield* pilotFit(likelihood);
+export function* estimate(likelihood: Likelihood, isPilot = false): Passes<Estimate> {
+  const pilot =
+    isPilot || likelihood.sample.rows.length >= LEAST_ROWS_FOR_PILOT ? yield* pilotFit(likelihood) : undefined;
   const first = pilot && (yield* evaluate({ ...likelihood, withTotals: true }, pilot.maximum.coefficients));
   if (!pilot || !first) return yield* estimateFromGuess(likelihood, yield* decomposeDesign(likelihood));
   const baseline = baselineOf(likelihood);

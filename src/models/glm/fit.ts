@@ -114,6 +114,8 @@ export function* fitGlm(training: Training, options: GlmOptions, context: FitCon
     ? (yield* fitSubmodel(found, () => false, true)).deviance - penalizedDeviance(found.maximum.last)
     : unexplained - deviance;
   const logLikelihood =
-    problem.outputs > 1 ? -deviance / 2 : distributions[problem.family].logLikelihood(problem.sample, deviance);
+    training.target.task === "classification"
+      ? -deviance / 2
+      : distributions[problem.family].logLikelihood(problem.sample, deviance);
   return { ...state, nullDeviance: unexplained, logLikelihood, gain };
 }

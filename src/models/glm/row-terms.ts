@@ -1,6 +1,6 @@
 import { BLOCK_STRIDE } from "../../math/index.ts";
 import { type LinkName, links } from "../linear-predictor/index.ts";
-import { type RangeJob, type RowTerms, type Sums, type Sweep, sweepJob } from "../regression/index.ts";
+import { type RangeJob, type RowTerms, type Sums, type Sweep, sweepJob, sweepRoutines } from "../regression/index.ts";
 import { distributions, type GlmFamily, logRatio } from "./distributions.ts";
 
 /** With several outputs it is multinomial: each is the log-odds of a class against the first. */
@@ -39,27 +39,24 @@ function generalTerms({ sample: { response, weights }, family, link, mode }: Lik
   };
 }
 
-/** Both chances come from exp(−|η|), so the smaller keeps its digits however far η goes. */
 function logisticTerms({ sample: { response, weights } }: Likelihood): RowTerms {
-  return ({ workspace: { values }, eta, score, curvature }, start, count) => {
+  return ({ workspace, eta, score, curvature }, start, count) => {
+    const { values } = workspace;
     let loss = 0;
-    // Without weights, one logarithm of a product serves the whole block.
-    let product = 1;
     for (let i = 0; i < count; i++) {
       const y = response[start + i];
-      const weight = weights ? weights[start + i] : 1;
-      const size = Math.abs(values[eta + i]);
-      const odds = Math.exp(-size);
-      const smaller = odds / (1 + odds);
-      const isAbove = +(values[eta + i] > 0);
-      const miss = y - isAbove;
-      values[score + i] = weight * (miss + (2 * isAbove - 1) * smaller);
-      values[curvature + i] = weight * smaller * (1 - smaller);
-      loss += weight * Math.abs(miss) * size;
-      if (weights) loss += weight * Math.log1p(odds);
-      else product *= 1 + odds;
-      if (y * (1 - y) > 0) loss += weight * (logRatio(y, 1) + logRatio(1 - y, 1));
+      values[score + i] = y;
+      values[curvature + i] = weights ? weights[start + i] : 1;
+      if (y * (1 - y) > 0) loss += values[curvature + i] * (logRatio(y, 1) + logRatio(1 - y, 1));
     }
+    loss += sweepRoutines(workspace).logistic(eta, score, curvature, count);
+    if (weights) {
+      for (let i = 0; i < count; i++) loss += weights[start + i] * Math.log1p(values[eta + i]);
+      return 2 * loss;
+    }
+    // One logarithm of a product serves the whole block.
+    let product = 1;
+    for (let i = 0; i < count; i++) product *= 1 + values[eta + i];
     return 2 * (loss + Math.log(product));
   };
 }

@@ -19,7 +19,7 @@ interface Pass {
 /** A calculation that yields its passes over the rows, so that one text serves a fit on threads and a question to a model. */
 export type Passes<Result> = Generator<Pass, Result, unknown[]>;
 
-const LEAST_RANGE_ROWS = 4096;
+const RANGE_UNIT = 4096;
 const MOST_RANGES = 64;
 /** Keeps the square matrices that the ranges return small beside the data. */
 const LEAST_ROWS_PER_COLUMN = 16;
@@ -31,7 +31,7 @@ export function* overRows<Shared, Sums>(
   rowCount: number,
   width: number,
 ): Passes<Sums[]> {
-  const size = Math.max(LEAST_RANGE_ROWS, LEAST_ROWS_PER_COLUMN * width, Math.ceil(rowCount / MOST_RANGES));
+  const size = RANGE_UNIT * Math.ceil(Math.max(LEAST_ROWS_PER_COLUMN * width, rowCount / MOST_RANGES, 1) / RANGE_UNIT);
   const ranges: RowRange[] = [];
   for (let start = 0; start < rowCount; start += size) ranges.push({ start, end: Math.min(rowCount, start + size) });
   return (yield { job, shared, ranges }) as Sums[];

@@ -7,8 +7,8 @@ import { pickDesignColumns } from "../linear-predictor/index.ts";
 /** The main effect of a factor with many levels. Summing by level is far cheaper than multiplying its indicators. */
 export interface LevelColumns {
   readonly feature: number;
-  /** For each level its coordinate, or 0 for the reference. */
-  readonly coordinates: Int32Array;
+  /** For each level its coordinate, or −1 for the reference. */
+  readonly coordinates: number[];
 }
 
 /**
@@ -55,7 +55,7 @@ function summedFactors(design: Design, { features }: Layout): LevelColumns[] {
     const [feature] = used;
     const described = features[feature];
     if (described.kind !== "categorical" || described.levels.length < LEAST_SUMMED_LEVELS) continue;
-    const factor = factors.get(feature) ?? { feature, coordinates: new Int32Array(described.levels.length) };
+    const factor = factors.get(feature) ?? { feature, coordinates: described.levels.map(() => -1) };
     factor.coordinates[levels[0]] = column + 1;
     factors.set(feature, factor);
   }
@@ -90,7 +90,7 @@ export function outOfRange(name: string): FoldwiseError {
 export function sampleOf({ frame, rows, response, weights }: Omit<Training, "target">): Sample {
   const design = treatmentDesign(frame.layout);
   const factors = summedFactors(design, frame.layout);
-  const summed = new Set(factors.flatMap(({ coordinates }) => [...coordinates]));
+  const summed = new Set(factors.flatMap(({ coordinates }) => coordinates));
   const dense = [0];
   const shifts = new Float64Array(design.width + 1);
   const few = gather(rows, spreadEntries(rows.length));
