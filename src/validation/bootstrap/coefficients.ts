@@ -1,7 +1,8 @@
 import { allRows, counted, FoldwiseError } from "../../common/index.ts";
-import { type Context, runTasks } from "../../execution/index.ts";
+import type { Context } from "../../execution/index.ts";
 import type { LearnerSpec } from "../../learner/index.ts";
 import type { Table } from "../../table/index.ts";
+import { runWithSpecs } from "../engine/predict.ts";
 import { chooseSpec } from "../tuning/tune.ts";
 import { coefficientsOf, type Refits, type RefitWork, refitJob, termName } from "./refit.ts";
 import type { Estimator } from "./statistic.ts";
@@ -41,7 +42,7 @@ async function replicate(work: RefitWork, stage: string, context: Context): Retu
     run * size,
     Math.min(count, (run + 1) * size),
   ]);
-  const refits: Refits[] = await runTasks(refitJob, work, runs, context, { stage });
+  const refits: Refits[] = await runWithSpecs(refitJob, work, runs, [work.spec], context, { stage });
   const width = work.terms.length;
   const values = work.terms.map((_, term) =>
     new Float64Array(count).map(

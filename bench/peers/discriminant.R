@@ -1,0 +1,6 @@
+source("bench/peers/harness.R")
+need("MASS")
+frame <- load_table()
+x <- as.matrix(frame[names(frame) != "y"])
+fit <- get(settings$family)
+measure("MASS", function() predict(fit(x, frame$y), x)$class, function(predicted) mean(predicted == frame$y))
