@@ -53,7 +53,7 @@ export class ColumnarTable implements Table {
     this.names = Object.freeze([...names]);
     this.columns = Object.freeze([...columns]);
     this.notes = Object.freeze([...notes]);
-    this.#origin = origin ?? lazyOrigin(() => fingerprint(this.names, this.columns));
+    this.#origin = origin ?? lazyOrigin(() => fingerprint(this.names, this.columns, rowCount));
     Object.freeze(this);
   }
 

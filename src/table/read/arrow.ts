@@ -11,6 +11,7 @@ import { type TypedFile, tableFromTyped } from "./typed.ts";
 /** Flechette brings no codecs. Feather files use LZ4 unless told otherwise. */
 async function registerCodecs(name: string): Promise<void> {
   const { decompressZstd } = await import("hyparquet-compressors");
+  const { default: lz4 } = await import("lz4js");
   const codec = (unpack: (bytes: Uint8Array, size: number) => Uint8Array): Codec => ({
     encode: (bytes) => bytes,
     decode: (bytes, size = 0): Uint8Array => {
@@ -18,6 +19,10 @@ async function registerCodecs(name: string): Promise<void> {
       return unpack(bytes, size);
     },
   });
+  setCompressionCodec(
+    CompressionType.LZ4_FRAME,
+    codec((bytes, size) => lz4.decompress(bytes, size)),
+  );
   setCompressionCodec(
     CompressionType.ZSTD,
     codec((bytes, size) => decompressZstd(bytes, new Uint8Array(size))),

@@ -1,4 +1,6 @@
 import { FoldwiseError } from "../../common/index.ts";
+import { ColumnarTable } from "../columnar.ts";
+import { Digest } from "../fingerprint.ts";
 import type { Table } from "../table.ts";
 import type { Format, ReadOptions, TableSource } from "./options.ts";
 import { type Input, openInput } from "./source.ts";
@@ -45,6 +47,13 @@ function formatOf({ name, head }: Input): Format {
   return /\.json(?:\.gz)?$/i.test(name) || /^(?:\{\s*"|\[\s*[[{\]])/.test(text) ? "json" : "csv";
 }
 
+async function* digested(chunks: AsyncIterable<Uint8Array>, digest: Digest): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    digest.addBytes(chunk);
+    yield chunk;
+  }
+}
+
 export async function* readFormat(
   source: TableSource,
   options: ReadOptions,
@@ -54,7 +63,13 @@ export async function* readFormat(
   try {
     if (input.head.length === 0) throw new FoldwiseError("bad-file", `${input.name} is empty.`);
     const reader = await READERS[options.format ?? formatOf(input)]();
-    yield* reader(input, options, batchCells);
+    if (batchCells < Infinity) return yield* reader(input, options, batchCells);
+    // The source is the file, so that its rows are known again whichever columns are read.
+    const digest = new Digest();
+    for await (const table of reader({ ...input, chunks: digested(input.chunks, digest) }, options, batchCells)) {
+      digest.addText(String(options.sheet ?? "").toLowerCase());
+      yield new ColumnarTable({ ...table, origin: { source: digest.finish(table.rowCount) } });
+    }
   } finally {
     input.close();
   }
