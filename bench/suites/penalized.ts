@@ -14,7 +14,8 @@ function crossValidated(name: string, { shape, alpha = 1, target, lambdas }: Set
   const { rows, columns, classes } = shape;
   const family = classes === undefined ? "gaussian" : classes === 2 ? "binomial" : "multinomial";
   const peers: Peer[] = [
-    { name: "cv.glmnet", script: "glmnet.R", settings: { family, alpha } },
+    { name: "cv.glmnet", script: "glmnet.R", settings: { family, alpha, parallel: false } },
+    { name: "cv.glmnet, forked", script: "glmnet.R", settings: { family, alpha, parallel: true } },
     ...(lambdas ? [1, 2] : []).map((jobs) => ({
       name: `LassoCV, n_jobs=${jobs}`,
       script: "lasso.py",
