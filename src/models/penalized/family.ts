@@ -1,35 +1,17 @@
-import { FoldwiseError, formatNumber } from "../../common/index.ts";
-import type { Context } from "../../execution/index.ts";
-import type { Family, FitContext, Output, Problem, Task, Training } from "../../learner/index.ts";
-import { linearContributions, outputOfScores, predictLinear } from "../linear-predictor/index.ts";
-import { crossFitMoments, foldMomentsJob, foldPathsJob } from "./cross-fit.ts";
+import { formatNumber } from "../../common/index.ts";
+import type { Family, FitContext, Problem, Task, Training } from "../../learner/index.ts";
+import { linearContributions, predictLinear } from "../linear-predictor/index.ts";
+import { foldPathsJob, momentsJob } from "./cross-fit.ts";
 import { fieldsOf, type PenalizedFields, pathOf, summaryOf } from "./fields.ts";
-import { scoreSolutions } from "./held-out.ts";
-import { optionSchemas, type PenalizedName, type PenalizedOptions, penaltyOf } from "./options.ts";
-import { finish, lossOf, type Solutions, solveAt, solveDefaultPath, suitsMoments } from "./path.ts";
-import { familyName, sampleOf } from "./sample-of.ts";
+import { lambdaOf, optionSchemas, type PenalizedName, type PenalizedOptions, penaltyOf } from "./options.ts";
+import { finish, lossOf, solveAt, solveDefaultPath } from "./path.ts";
+import { sampleOf } from "./sample-of.ts";
+import { crossFit, predictPath } from "./shortcuts.ts";
 import { LINKS, type PenalizedState, stateSchema, toLinearPredictor } from "./state.ts";
 
 /** Past this many rows × columns × classes, a path that needs passes over the rows is too slow for a first look. */
 const MOST_SUGGESTED_CELLS = 5e6;
 const MOST_SUGGESTED_CLASSES = 20;
-
-function lambdaOf(name: PenalizedName, { lambda }: PenalizedOptions): number {
-  if (lambda !== undefined) return lambda;
-  throw new FoldwiseError("bad-option", `${name} needs a lambda here. Give one as an option, or put it in the grid.`);
-}
-
-/** The candidates differ in lambda alone. */
-function solveCandidates(
-  name: PenalizedName,
-  training: Training,
-  candidates: readonly PenalizedOptions[],
-  context: Context,
-): Promise<Solutions> {
-  const lambdas = candidates.map((candidate) => lambdaOf(name, candidate));
-  const loss = lossOf(training, sampleOf(training, candidates[0]));
-  return finish(solveAt(loss, penaltyOf(name, candidates[0]), lambdas), context);
-}
 
 async function fit(
   name: PenalizedName,
@@ -37,47 +19,12 @@ async function fit(
   options: PenalizedOptions,
   context: FitContext,
 ): Promise<PenalizedState> {
-  const { centres, solutions } = await solveCandidates(name, training, [options], context);
+  const sample = sampleOf(training, options);
+  const work = solveAt(lossOf(training, sample), penaltyOf(name, options), [lambdaOf(name, options)]);
+  const { centres, solutions } = await finish(work, context);
   const [{ lambda, devianceRatio, converged }] = solutions;
   if (!converged) context.note(`The fit did not converge at lambda ${formatNumber(lambda)}. Try a larger one.`);
-  const link = LINKS[familyName(options, training.target)];
-  return { model: toLinearPredictor(link, centres, solutions[0]), lambda, devianceRatio };
-}
-
-async function predictPath(
-  name: PenalizedName,
-  training: Training,
-  candidates: readonly PenalizedOptions[],
-  heldOut: Int32Array,
-  context: Context,
-): Promise<Output[]> {
-  const scores = scoreSolutions(await solveCandidates(name, training, candidates, context), training.frame, heldOut);
-  const length = scores.length / candidates.length;
-  const link = LINKS[familyName(candidates[0], training.target)];
-  return candidates.map((_candidate, index) =>
-    outputOfScores(scores.slice(index * length, (index + 1) * length), link, training.target),
-  );
-}
-
-async function crossFit(
-  name: PenalizedName,
-  training: Training,
-  candidates: readonly PenalizedOptions[],
-  foldOfRow: Int32Array,
-  context: Context,
-): Promise<Output[] | undefined> {
-  const sample = sampleOf(training, candidates[0]);
-  if (!suitsMoments(sample) || candidates.some(({ family }) => family === "poisson")) return undefined;
-  const keys = candidates.map((candidate) => JSON.stringify(penaltyOf(name, candidate)));
-  const distinct = [...new Set(keys)];
-  const sweeps = distinct.map((key) => ({
-    penalty: penaltyOf(name, candidates[keys.indexOf(key)]),
-    lambdas: candidates
-      .filter((_candidate, index) => keys[index] === key)
-      .map((candidate) => lambdaOf(name, candidate)),
-  }));
-  const outputs = await crossFitMoments(training, sample.width, sweeps, foldOfRow, context);
-  return outputs && keys.map((key) => outputs[distinct.indexOf(key)].shift() as Output);
+  return { model: toLinearPredictor(LINKS[sample.family], centres, solutions[0]), lambda, devianceRatio };
 }
 
 function taskFor({ family }: PenalizedOptions): Task | undefined {
@@ -98,7 +45,7 @@ export function penalizedFamily(name: PenalizedName): Family<PenalizedOptions, P
     options: optionSchemas(name),
     tasks: ["regression", "classification"],
     missing: "drop",
-    jobs: [foldMomentsJob, foldPathsJob],
+    jobs: [momentsJob, foldPathsJob],
     taskFor,
     fit: (training, options, context) => fit(name, training, options, context),
     predictor: ({ state, layout, target }) => predictLinear(state.model, layout, target),

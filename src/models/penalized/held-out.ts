@@ -1,13 +1,20 @@
-import { designOf, type Frame, fillDesign } from "../../formula/index.ts";
 import { borrowWorkspace } from "../../math/index.ts";
+import { type DesignRows, filler } from "./loss/sample.ts";
 import type { Solutions } from "./path.ts";
 
-const BLOCK_ROWS = 64;
+const BLOCK_ROWS = 72;
 /** The product's kernel takes this many columns at once. */
 const TILE = 4;
 
-/** The columns that any solution uses, in the order of their first use, and how many are in use by each solution. */
-function usedColumns({ centres, solutions }: Solutions): { used: number[]; rankOf: Int32Array; counts: number[] } {
+/** The columns that any solution uses, in the order of their first use. */
+interface Usage {
+  readonly used: readonly number[];
+  readonly rankOf: Int32Array;
+  /** How many have been used up to each solution. */
+  readonly counts: readonly number[];
+}
+
+function usageOf({ centres, solutions }: Solutions): Usage {
   const used: number[] = [];
   const rankOf = new Int32Array(centres.length).fill(-1);
   const counts = solutions.map(({ places }) => {
@@ -20,61 +27,53 @@ function usedColumns({ centres, solutions }: Solutions): { used: number[]; rankO
   return { used, rankOf, counts };
 }
 
+/** Writes the slopes of the used columns, for one output of one solution after another. */
+function writeSlopes({ centres, solutions }: Solutions, { used, rankOf }: Usage, out: Float64Array): void {
+  for (const [index, { intercepts, places, slopes }] of solutions.entries()) {
+    for (let entry = 0; entry < places.length; entry++) {
+      const output = (places[entry] / centres.length) | 0;
+      out[(index * intercepts.length + output) * used.length + rankOf[places[entry] - output * centres.length]] =
+        slopes[entry];
+    }
+  }
+}
+
 /**
  * The linear predictors of every solution from one matrix product, which skips the columns that have not yet entered.
  * Indexed `(solution * rows.length + row) * outputs + output`.
  */
-export function scoreSolutions(path: Solutions, frame: Frame, rows: Int32Array): Float64Array {
+export function scoreSolutions(path: Solutions, heldOut: DesignRows): Float64Array {
   const { centres, solutions } = path;
-  const { used, rankOf, counts } = usedColumns(path);
-  const whole = designOf(frame.layout);
-  const design = { ...whole, width: used.length, columns: used.map((column) => whole.columns[column]) };
+  const { rows, offset } = heldOut;
+  const usage = usageOf(path);
+  const width = usage.used.length;
+  const fill = filler(heldOut, usage.used);
   const outputs = solutions[0].intercepts.length;
   const scoreCount = TILE * Math.ceil((solutions.length * outputs) / TILE);
-  const stride = Math.min(BLOCK_ROWS, TILE * Math.ceil(rows.length / TILE));
-  const slopes = used.length * stride;
-  const sums = slopes + used.length * scoreCount;
-  const end = sums + scoreCount * stride;
+  const height = Math.min(BLOCK_ROWS, TILE * Math.ceil(rows.length / TILE));
+  const slopes = width * height;
+  const sums = slopes + width * scoreCount;
+  const end = sums + scoreCount * height;
   const scores = new Float64Array(solutions.length * rows.length * outputs);
   borrowWorkspace(end, ({ values, standardize, addProduct }) => {
-    values.fill(0, 0, sums);
-    for (const [index, solution] of solutions.entries()) {
-      for (let entry = 0; entry < solution.places.length; entry++) {
-        const place = solution.places[entry];
-        const score = index * outputs + Math.floor(place / centres.length);
-        values[slopes + score * used.length + rankOf[place % centres.length]] = solution.slopes[entry];
-      }
-    }
-    for (let start = 0; start < rows.length; start += stride) {
-      const count = Math.min(stride, rows.length - start);
-      fillDesign(design, frame, rows, start, count, values, stride);
-      for (let j = 0; j < used.length; j++) standardize(j * stride, centres[used[j]], 1, count);
+    writeSlopes(path, usage, values.fill(0, 0, sums).subarray(slopes));
+    for (let start = 0; start < rows.length; start += height) {
+      const count = Math.min(height, rows.length - start);
+      fill(start, count, values, height);
+      for (let j = 0; j < width; j++) standardize(j * height, centres[usage.used[j]], 1, count);
       values.fill(0, sums, end);
       for (let score = 0; score < scoreCount; score += TILE) {
-        const inner = counts[Math.floor((score + TILE - 1) / outputs)] ?? used.length;
-        addProduct(
-          0,
-          stride,
-          slopes + score * used.length,
-          1,
-          used.length,
-          sums + score * stride,
-          stride,
-          stride,
-          inner,
-          TILE,
-        );
+        const inner = usage.counts[Math.floor((score + TILE - 1) / outputs)] ?? width;
+        addProduct(0, height, slopes + score * width, 1, width, sums + score * height, height, height, inner, TILE);
       }
       for (let score = 0; score < solutions.length * outputs; score++) {
         const index = Math.floor(score / outputs);
         const intercept = solutions[index].intercepts[score % outputs];
         const first = (index * rows.length + start) * outputs + (score % outputs);
-        for (let i = 0; i < count; i++) scores[first + i * outputs] = intercept + values[sums + score * stride + i];
+        for (let i = 0; i < count; i++) scores[first + i * outputs] = intercept + values[sums + score * height + i];
       }
     }
   });
-  if (frame.offset) {
-    for (let entry = 0; entry < scores.length; entry++) scores[entry] += frame.offset[rows[entry % rows.length]];
-  }
+  if (offset) for (let entry = 0; entry < scores.length; entry++) scores[entry] += offset[entry % rows.length];
   return scores;
 }

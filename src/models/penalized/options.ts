@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { flag, numberIn, type OptionSchemas, oneOf } from "../../common/index.ts";
+import { FoldwiseError, flag, numberIn, type OptionSchemas, oneOf } from "../../common/index.ts";
 import type { PenalizedFamilyName } from "./loss/sample.ts";
 import type { Penalty } from "./solver/solver.ts";
 
@@ -27,6 +27,11 @@ export function optionSchemas(name: PenalizedName): OptionSchemas<PenalizedOptio
     family: oneOf("gaussian", "binomial", "multinomial", "poisson"),
     standardize: flag(),
   };
+}
+
+export function lambdaOf(name: PenalizedName, { lambda }: PenalizedOptions): number {
+  if (lambda !== undefined) return lambda;
+  throw new FoldwiseError("bad-option", `${name} needs a lambda here. Give one as an option, or put it in the grid.`);
 }
 
 export function penaltyOf(

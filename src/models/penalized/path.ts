@@ -25,8 +25,8 @@ const MOST_MOMENT_COLUMNS = 2000;
 /** The tuner asks for a grid and then for a fit on the same rows. */
 const knownMoments = new WeakMap<Training, Moments>();
 
-export function suitsMoments({ family, width, rowCount }: Sample): boolean {
-  return family === "gaussian" && width < Math.min(rowCount, MOST_MOMENT_COLUMNS);
+export function suitsMoments({ family, width, rows }: Sample): boolean {
+  return family === "gaussian" && width < Math.min(rows.length, MOST_MOMENT_COLUMNS);
 }
 
 export function lossOf(training: Training, sample: Sample): Loss {
@@ -67,7 +67,7 @@ export function* solveDefaultPath(
 ): Pausable<Solutions> {
   const sample = sampleOf(training, options);
   const solver = new Solver(lossOf(training, sample), penalty);
-  const lastShare = sample.rowCount < sample.width ? 1e-2 : 1e-4;
+  const lastShare = sample.rows.length < sample.width ? 1e-2 : 1e-4;
   const count = solver.largestLambda > 0 ? LAMBDA_COUNT : 1;
   const solutions: Solution[] = [];
   while (solutions.length < count && !hasLevelledOff(sample.family, solutions)) {

@@ -1,5 +1,5 @@
 import { counted, FoldwiseError, formatNumber, gather, quote } from "../../common/index.ts";
-import { designOf, fillDesign } from "../../formula/index.ts";
+import { designOf } from "../../formula/index.ts";
 import type { Target, Training } from "../../learner/index.ts";
 import type { PenalizedFamilyName, Sample } from "./loss/sample.ts";
 import type { PenalizedOptions } from "./options.ts";
@@ -37,7 +37,6 @@ function checkResponse({ frame, response, target }: Training, options: Penalized
 export function sampleOf(training: Training, options: PenalizedOptions): Sample {
   checkResponse(training, options);
   const { frame, rows, target, weights } = training;
-  const design = designOf(frame.layout);
   const family = familyName(options, target);
   const offset = frame.offset && gather(frame.offset, rows);
   let { response } = training;
@@ -45,13 +44,13 @@ export function sampleOf(training: Training, options: PenalizedOptions): Sample 
   if (family === "gaussian" && offset) response = response.map((value, index) => value - offset[index]);
   return {
     family,
-    rowCount: rows.length,
-    width: design.width,
+    source: frame,
+    rows,
+    width: designOf(frame.layout).width,
     outputs: family === "multinomial" ? target.classes.length : 1,
     intercept: frame.layout.intercept,
-    fill: (start, count, out, stride) => fillDesign(design, frame, rows, start, count, out, stride),
     response,
     weights,
-    offset: family === "gaussian" ? undefined : offset,
+    offset,
   };
 }

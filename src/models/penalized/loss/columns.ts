@@ -1,6 +1,6 @@
 import { type Arena, padded, takeArena } from "../arena.ts";
-import { emptyScaling, type Scaling, scaleColumn } from "./loss.ts";
-import type { Sample } from "./sample.ts";
+import { emptyScaling, NEAR, type Scaling, type Screening, scaleColumn } from "./loss.ts";
+import { filler, type Sample } from "./sample.ts";
 
 /** The length of a rounded vector. No dot product of two can then overflow. */
 const ROUNDED_LENGTH = 32_000;
@@ -17,7 +17,9 @@ export class Columns {
   /** The length of each column over `ROUNDED_LENGTH`. */
   private readonly roundedUnits: Float64Array;
 
-  constructor({ rowCount, width, fill, weights, intercept }: Sample, vectorCount: number) {
+  constructor(sample: Sample, vectorCount: number) {
+    const { width, weights, intercept } = sample;
+    const rowCount = sample.rows.length;
     const stride = padded(rowCount);
     this.width = width;
     this.stride = stride;
@@ -38,7 +40,7 @@ export class Columns {
     values.fill(0, at.weights, at.vectors + vectorCount * stride);
     const total = weights?.reduce((sum, weight) => sum + weight) ?? rowCount;
     for (let i = 0; i < rowCount; i++) values[at.weights + i] = (weights?.[i] ?? 1) / total;
-    fill(0, rowCount, values.subarray(at.columns), stride);
+    filler(sample)(0, rowCount, values.subarray(at.columns), stride);
     values.fill(1, this.position(width), this.position(width + 1));
 
     for (let j = 0; j < width; j++) {
@@ -95,29 +97,29 @@ export class Columns {
   }
 
   /**
-   * Writes column · vector for the output's slopes that are 0. It is worked out in 16 bits, a quarter of the memory,
-   * and again in doubles only where the rounding could hide that it passes `lambda · penalties[variable]`.
+   * Screens the output's slopes, whose gradient is column · vector. That is worked out in 16 bits, a quarter of the
+   * memory, and again in doubles only where the rounding could hide that it passes the corner.
    */
   screen(
     output: number,
     vector: number,
-    coefficients: Float64Array,
-    lambda: number,
-    penalties: Float64Array,
-    out: Float64Array,
+    { coefficients, gradient, penalties, lasso }: Screening,
+    near: number[],
   ): void {
     const { arena, at, stride, width, roundedUnits } = this;
-    const { values } = arena;
+    const results = arena.values.subarray(at.results, at.results + width);
     const vectorUnit = this.round(vector, at.roundedVector);
     arena.dotRounded(at.rounded, width, at.roundedVector, stride, at.results);
     // Each vector is off by at most ½ in every entry, so by √n / 2 in length; the rest is Cauchy–Schwarz.
     const error = ROUNDED_LENGTH * Math.sqrt(stride) + stride / 4;
+    const nearCorner = NEAR * lasso;
     for (let j = 0, variable = output * (width + 1); j < width; j++, variable++) {
-      if (coefficients[variable] !== 0) continue;
       const unit = roundedUnits[j] * vectorUnit;
-      const rough = values[at.results + j];
-      const isDoubtful = (Math.abs(rough) + error) * unit > lambda * penalties[variable];
-      out[variable] = isDoubtful ? arena.dot(this.position(j), vector, stride) : rough * unit;
+      const most = (Math.abs(results[j]) + error) * unit;
+      const penalty = penalties[variable];
+      if (most < nearCorner * penalty || penalty === 0 || coefficients[variable] !== 0) continue;
+      gradient[variable] = most > lasso * penalty ? arena.dot(this.position(j), vector, stride) : results[j] * unit;
+      near.push(variable);
     }
   }
 

@@ -8,6 +8,17 @@ export interface Scaling {
   readonly spreads: Float64Array;
 }
 
+export interface Screening {
+  readonly coefficients: Float64Array;
+  readonly gradient: Float64Array;
+  /** 0 for an intercept or a constant column, which are never listed. */
+  readonly penalties: Float64Array;
+  readonly lasso: number;
+}
+
+/** The strong rule reaches down to 0.82 of the last corner on the default path. */
+export const NEAR = 0.8;
+
 /**
  * Half the mean deviance, as a function of the scaled coefficients. With p columns, output k has the variables from
  * k(p + 1): its p slopes, then its intercept.
@@ -27,10 +38,10 @@ export interface Loss {
   /** Moves to the coefficients, of which only `variables` may differ from 0. Writes their gradient, and returns the loss. */
   moveTo(coefficients: Float64Array, variables: readonly number[], gradient: Float64Array): number;
   /**
-   * Writes the gradient of the slopes that are 0: exactly wherever its size could pass `lambda · penalties[variable]`,
-   * and else roughly.
+   * Lists the slopes at 0 whose gradient is about `NEAR` of their corner, `lasso · penalty`, or more. It writes their
+   * gradient: exactly wherever it could pass the corner, and else roughly.
    */
-  screen(coefficients: Float64Array, lambda: number, penalties: Float64Array, gradient: Float64Array): void;
+  screen(point: Screening): number[];
   /** Keeps `curvature` at the present coefficients until the next call. */
   freeze(): void;
   /** Writes the second derivative by `variable` and each of `others`, in their order. */

@@ -1,5 +1,5 @@
 import { type Arena, padded, releaseArena, takeArena } from "../arena.ts";
-import { centreAndUnit, emptyScaling, type Loss, type Scaling, scaleColumn } from "./loss.ts";
+import { centreAndUnit, emptyScaling, type Loss, NEAR, type Scaling, type Screening, scaleColumn } from "./loss.ts";
 import type { Moments } from "./moments.ts";
 
 /** The Gaussian loss from cross-products alone, so that a step costs the same for any number of rows. */
@@ -62,8 +62,14 @@ export class MomentLoss implements Loss {
     return squares / 2;
   }
 
-  screen(_coefficients: Float64Array, _lambda: number, _penalties: Float64Array, gradient: Float64Array): void {
-    gradient.set(this.arena.values.subarray(this.at.gradient, this.at.gradient + this.width));
+  screen({ coefficients, gradient, penalties, lasso }: Screening): number[] {
+    const near: number[] = [];
+    for (let j = 0; j < this.width; j++) {
+      if (coefficients[j] !== 0 || penalties[j] === 0) continue;
+      gradient[j] = this.arena.values[this.at.gradient + j];
+      if (Math.abs(gradient[j]) >= NEAR * lasso * penalties[j]) near.push(j);
+    }
+    return near;
   }
 
   freeze(): void {

@@ -1,5 +1,6 @@
+import { allocate } from "../../../common/index.ts";
 import { crossProduct } from "../../../math/index.ts";
-import type { Sample } from "./sample.ts";
+import { filler, type Sample } from "./sample.ts";
 
 /** All that a Gaussian fit needs of its rows. The response follows the design as one more column. */
 export interface Moments {
@@ -10,13 +11,15 @@ export interface Moments {
 }
 
 /** One pass over the rows, measured from the first, so that a large offset costs no digits and a constant gives 0. */
-export function momentsOf({ rowCount, width, fill, response, weights }: Sample): Moments {
+export function momentsOf(sample: Sample): Moments {
+  const { rows, width, response, weights } = sample;
+  const fill = filler(sample);
   const size = width + 1;
   const origin = new Float64Array(size);
   fill(0, 1, origin, 1);
   origin[width] = response[0];
   // A last column of ones brings the sums and the total weight out of the same product.
-  const { values } = crossProduct(rowCount, size + 1, (start, count, out, stride, workspace) => {
+  const { values } = crossProduct(rows.length, size + 1, (start, count, out, stride, workspace) => {
     const ones = size * stride;
     fill(start, count, out, stride);
     out.set(response.subarray(start, start + count), width * stride);
@@ -28,7 +31,7 @@ export function momentsOf({ rowCount, width, fill, response, weights }: Sample):
   });
   const sums = values.subarray(size * (size + 1));
   const weight = sums[size];
-  const products = new Float64Array(size * size);
+  const products = allocate<Float64Array>(Float64Array, size * size);
   for (let j = 0; j < size; j++) {
     const shift = sums[j] / weight;
     for (let i = 0; i < size; i++) products[j * size + i] = values[j * (size + 1) + i] - sums[i] * shift;
@@ -42,7 +45,7 @@ export function mergeMoments(first: Moments, second: Moments): Moments {
   const weight = first.weight + second.weight;
   const share = second.weight / weight;
   const gaps = second.means.map((mean, j) => mean - first.means[j]);
-  const products = new Float64Array(size * size);
+  const products = allocate<Float64Array>(Float64Array, size * size);
   for (let j = 0; j < size; j++) {
     const factor = gaps[j] * first.weight * share;
     for (let i = 0, entry = j * size; i < size; i++, entry++) {

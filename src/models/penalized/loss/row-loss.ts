@@ -2,7 +2,7 @@ import { dotProduct } from "../../../math/index.ts";
 import { releaseArena } from "../arena.ts";
 import { Columns } from "./columns.ts";
 import { type Likelihood, likelihoods, type RowVectors } from "./likelihoods.ts";
-import { centreAndUnit, type Loss, type Scaling } from "./loss.ts";
+import { centreAndUnit, type Loss, type Scaling, type Screening } from "./loss.ts";
 import type { Sample } from "./sample.ts";
 
 /** Stands in for a mean of 0, whose logarithm would be infinite. */
@@ -52,7 +52,8 @@ export class RowLoss implements Loss {
   private readonly dots: Float64Array;
 
   constructor(sample: Sample) {
-    const { rowCount, outputs, family } = sample;
+    const { outputs, family } = sample;
+    const rowCount = sample.rows.length;
     const columns = new Columns(sample, 2 * outputs + 1);
     const { stride } = columns;
     const weights = columns.vector(columns.at.weights);
@@ -86,7 +87,7 @@ export class RowLoss implements Loss {
 
   moveTo(coefficients: Float64Array, variables: readonly number[], gradient: Float64Array): number {
     const { columns, at, rows, dots } = this;
-    if (this.sample.offset) rows.linear.set(this.sample.offset);
+    if (this.sample.offset && !this.isQuadratic) rows.linear.set(this.sample.offset);
     else rows.linear.fill(0);
     for (let k = 0; k < this.outputs; k++) columns.add(coefficients, variables, k, at.linear + k * rows.stride);
     const loss = this.likelihood.update(rows) + this.constant;
@@ -95,10 +96,11 @@ export class RowLoss implements Loss {
     return loss;
   }
 
-  screen(coefficients: Float64Array, lambda: number, penalties: Float64Array, gradient: Float64Array): void {
-    for (let k = 0; k < this.outputs; k++) {
-      this.columns.screen(k, this.at.residuals + k * this.rows.stride, coefficients, lambda, penalties, gradient);
-    }
+  screen(point: Screening): number[] {
+    const near: number[] = [];
+    for (let k = 0; k < this.outputs; k++)
+      this.columns.screen(k, this.at.residuals + k * this.rows.stride, point, near);
+    return near;
   }
 
   freeze(): void {
@@ -118,7 +120,7 @@ export class RowLoss implements Loss {
   }
 
   factorCost(count: number): number {
-    return count / 5 + (count * count) / (10 * this.sample.rowCount);
+    return count / 5 + (count * count) / (10 * this.rows.rowCount);
   }
 
   release(): void {

@@ -34,10 +34,10 @@ export class Solver {
   private readonly alpha: number;
   private readonly point: Point;
   private readonly descent: Descent;
-  /** The variables that are slopes of columns that vary. */
-  private readonly candidates: number[] = [];
   private readonly nullValue: number;
   private working: number[];
+  /** The slopes at 0 that are near to leaving it. */
+  private near: number[];
   private lambda: number;
   private converged: boolean;
 
@@ -48,7 +48,6 @@ export class Solver {
       const column = variable % (factors.length + 1);
       if (column === factors.length || factors[column] === 0) continue;
       penalties[variable] = factors[column] * (standardize ? spreads[column] : 1);
-      this.candidates.push(variable);
     }
     this.loss = loss;
     this.alpha = alpha;
@@ -59,10 +58,9 @@ export class Solver {
     this.descent = new Descent(loss, this.point, alpha < 1);
     this.converged = this.descent.run(this.working);
     this.nullValue = this.descent.value;
-    loss.screen(coefficients, 0, penalties, gradient);
+    this.near = loss.screen(this.point);
     let steepest = 0;
-    for (const variable of this.candidates)
-      steepest = Math.max(steepest, Math.abs(gradient[variable]) / penalties[variable]);
+    for (const variable of this.near) steepest = Math.max(steepest, Math.abs(gradient[variable]) / penalties[variable]);
     this.largestLambda = this.lambda = (steepest * loss.response.unit) / Math.max(alpha, LEAST_ALPHA);
   }
 
@@ -110,29 +108,24 @@ export class Solver {
     do {
       this.working = this.variablesPassing(threshold);
       this.converged = this.descent.run(this.working);
-      loss.screen(point.coefficients, point.lasso, point.penalties, point.gradient);
+      this.near = loss.screen(point);
       threshold = 0.95 * point.lasso;
     } while (this.converged && this.isBreached());
   }
 
   private variablesPassing(threshold: number): number[] {
     const { coefficients, gradient, penalties } = this.point;
-    const variables = [...this.loss.intercepts.keys()];
-    for (const variable of this.candidates) {
-      if (coefficients[variable] !== 0 || Math.abs(gradient[variable]) >= threshold * penalties[variable])
-        variables.push(variable);
+    const variables = this.working.filter((variable) => coefficients[variable] !== 0 || penalties[variable] === 0);
+    for (const variable of this.near) {
+      if (Math.abs(gradient[variable]) >= threshold * penalties[variable]) variables.push(variable);
     }
     return variables;
   }
 
   private isBreached(): boolean {
-    const { coefficients, gradient, penalties, lasso } = this.point;
+    const { gradient, penalties, lasso } = this.point;
     // Twice the descent's own, so that a last bit of difference cannot send the two back and forth.
     const tolerance = 2 * this.descent.tolerance(this.working);
-    for (const variable of this.candidates) {
-      if (Math.abs(gradient[variable]) > lasso * penalties[variable] + tolerance && coefficients[variable] === 0)
-        return true;
-    }
-    return false;
+    return this.near.some((variable) => Math.abs(gradient[variable]) > lasso * penalties[variable] + tolerance);
   }
 }
