@@ -27,6 +27,8 @@ export interface FoldWork {
   readonly resamples: Resamples;
   readonly structure: Structure;
   readonly target: Target;
+  /** For classes: the position of each row's own. */
+  readonly classOfRow?: Float64Array;
   readonly isOutOfBag: boolean;
   /** Each team is a lone candidate, or several that one fit can score. */
   readonly teams: readonly (readonly LearnerSpec[])[];
@@ -67,10 +69,21 @@ export function createFoldJob(name: string, tuner?: Tuner): FoldJob {
         const seed = work.isOutOfBag ? context.seed : hashSeed(context.seed, index);
         fold = { table, rows: train, structure: work.structure, seed, index, heldOut };
       }
+      const foregone = foregoneConclusion(fold, work);
+      if (foregone) return work.teams[team].map(() => foregone);
       return attemptTeam(work.teams[team], fold, work, { ...context, seed: fold.seed }, tuner);
     };
   };
   return { name, start };
+}
+
+/** Holding out all rows of a rare class can leave just one to train on. Then no classifier can predict another. */
+function foregoneConclusion({ rows, heldOut }: Fold, { classOfRow, target }: FoldWork): Attempt | undefined {
+  if (!classOfRow || target.classes.length < 2) return undefined;
+  const only = classOfRow[rows[0]];
+  if (rows.some((row) => classOfRow[row] !== only)) return undefined;
+  const certainty = { values: new Float64Array(heldOut.length).fill(1) };
+  return { ...forecastOf(certainty, { ...target, classes: [target.classes[only]] }, target), unseen: [] };
 }
 
 async function attemptTeam(

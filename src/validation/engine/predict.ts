@@ -55,6 +55,7 @@ export async function predictHeldOut(
     resamples,
     structure,
     target,
+    classOfRow: target.task === "classification" ? setting.actual : undefined,
     isOutOfBag,
     teams: teamSpecs,
   };

@@ -1,4 +1,4 @@
-import { FoldwiseError, gather, quote } from "../../common/index.ts";
+import { allocate, FoldwiseError, gather, quote } from "../../common/index.ts";
 import { type LearnerSpec, observedResponse, type Prepared, prepareFit, type Target } from "../../learner/index.ts";
 import type { Structure } from "../../resampling/index.ts";
 import { type Column, cellAt, cellText, type Label, type Table } from "../../table/index.ts";
@@ -116,7 +116,7 @@ export function truthOf(
   const values = column.type === "category" ? column.codes : column.values;
   const classes = [...target.classes];
   const positions = new Map<number, number>();
-  const actual = new Float64Array(rowCount);
+  const actual = allocate<Float64Array>(Float64Array, rowCount);
   for (const row of rows) {
     let position = positions.get(values[row]);
     if (position === undefined) {

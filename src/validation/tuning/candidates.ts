@@ -3,6 +3,7 @@ import type { Context } from "../../execution/index.ts";
 import { checkFormula, formulaText } from "../../formula/index.ts";
 import { briefContext, checkSpecOptions, familyOf, type LearnerSpec } from "../../learner/index.ts";
 import { fastRandom, hashSeed } from "../../math/index.ts";
+import { type Step, stepOptionSchemas, withStepOptions } from "../../steps/index.ts";
 import type { Setting } from "../engine/setting.ts";
 import {
   type Candidate,
@@ -22,8 +23,6 @@ export interface Search {
   readonly usesDefaultGrid: boolean;
 }
 
-type Steps = NonNullable<Candidate["steps"]>;
-
 /** Options that decide what is predicted or how it is scored. Candidates that differ in them would not compare. */
 const UNTUNABLE = ["task", "positive", "weights"];
 /** Keeps the draws of a random search apart from those of any fold. */
@@ -38,23 +37,19 @@ export function candidateSpec(spec: LearnerSpec, candidate: Candidate): LearnerS
   if (fixed) throw new FoldwiseError("bad-option", `${quote(fixed[0])} cannot be tuned. Set it on the learner.`);
   const family = familyOf(spec);
   const own = Object.fromEntries(entries.filter(([name]) => !name.includes(".")));
-  let options = { ...spec.options, ...checkSpecOptions(family, own) };
-  for (const [name, value] of entries.filter(([name]) => name.includes("."))) {
-    options = { ...options, ...checkSpecOptions(family, { steps: withStepOption(options.steps ?? [], name, value) }) };
-  }
-  return { family: spec.family, formula, options };
+  const options = { ...spec.options, ...checkSpecOptions(family, own) };
+  const ofSteps = entries.filter(([name]) => name.includes("."));
+  if (ofSteps.length === 0) return { family: spec.family, formula, options };
+  const steps = withStepSettings(options.steps ?? [], Object.fromEntries(ofSteps));
+  return { family: spec.family, formula, options: { ...options, steps } };
 }
 
-function withStepOption(steps: Steps, path: string, value: unknown): Steps {
-  const [stepName, option] = path.split(".", 2);
-  const names = steps.map(({ step }) => step as string);
-  if (names.includes(stepName))
-    return steps.map((step) => (step.step === stepName ? { ...step, [option]: value } : step));
-  const hint = didYouMean(stepName, names) || ' Add it to the learner\'s "steps".';
-  throw new FoldwiseError(
-    "bad-option",
-    `The grid names ${quote(path)}, but there is no step ${quote(stepName)}.${hint}`,
-  );
+function withStepSettings(steps: readonly Step[], settings: object): Step[] {
+  const known = Object.keys(stepOptionSchemas(steps));
+  const unknown = Object.keys(settings).find((name) => !known.includes(name));
+  if (unknown === undefined) return withStepOptions(steps, settings);
+  const hint = didYouMean(unknown, known) || ' Add that step to its "steps".';
+  throw new FoldwiseError("bad-option", `The grid names ${quote(unknown)}, which no step of the learner has.${hint}`);
 }
 
 /** Refuses a bad grid before any data is seen. */

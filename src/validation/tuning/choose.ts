@@ -1,7 +1,8 @@
 import { FoldwiseError, quote } from "../../common/index.ts";
 import { familyOf, type LearnerSpec } from "../../learner/index.ts";
+import { compareStepSimplicity } from "../../steps/index.ts";
 import { lossOf, type Scoring } from "../engine/score.ts";
-import { preparationKey } from "../engine/setting.ts";
+import { groupPositions } from "../engine/teams.ts";
 
 /** "best" takes the best score, and "oneSE" the simplest candidate within one standard error of it. */
 export type Rule = "best" | "oneSE";
@@ -9,18 +10,16 @@ export type Rule = "best" | "oneSE";
 /** Scores this close, relatively, differ only by the order in which their folds were added. */
 const TIE = 1e-12;
 
-/** Positions from the simplest candidate on: formulas and steps in the order given, then by the family's own order. */
-export function simplestFirst(specs: readonly LearnerSpec[]): number[] {
-  const firstUse = new Map<string, number>();
-  const ranks = specs.map((spec) => {
-    const key = preparationKey(spec);
-    if (!firstUse.has(key)) firstUse.set(key, firstUse.size);
-    return firstUse.get(key) as number;
-  });
+/** Positions from the simplest candidate on: formulas and kinds of step as listed, then by the steps' and family's order. */
+function simplestFirst(specs: readonly LearnerSpec[]): number[] {
   const family = familyOf(specs[0]);
-  const byFamily = (a: number, b: number): number =>
-    family.compareSimplicity?.(specs[a].options, specs[b].options) ?? 0;
-  return specs.map((_, index) => index).sort((a, b) => ranks[a] - ranks[b] || byFamily(a, b) || a - b);
+  const bySimplicity = (first: number, second: number): number => {
+    const [one, other] = [specs[first].options, specs[second].options];
+    return compareStepSimplicity(one.steps, other.steps) || (family.compareSimplicity?.(one, other) ?? 0);
+  };
+  const outline = ({ formula, options }: LearnerSpec): string =>
+    JSON.stringify([formula, options.steps?.map(({ step }) => step)]);
+  return groupPositions(specs, outline).flatMap((alike) => alike.sort(bySimplicity));
 }
 
 /** The positions of the best candidate, the simplest of any that tie, and of the one that the one-SE rule takes. */

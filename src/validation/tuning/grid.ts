@@ -1,15 +1,12 @@
 import * as v from "valibot";
 import { checkOptions, FoldwiseError, formatCount, numberIn, oneOf, quote } from "../../common/index.ts";
 import type { FormulaInput } from "../../formula/index.ts";
-import type { CommonOptions } from "../../learner/index.ts";
 import { drawDistinct, type FastRandom } from "../../math/index.ts";
+import type { Step, StepSettings } from "../../steps/index.ts";
 
 /** What one candidate changes in a learner: options, the formula, the steps, or a step's option such as "pca.count". */
-export type Candidate<Options = Record<string, unknown>> = Partial<Options> & {
-  readonly formula?: FormulaInput;
-  readonly steps?: CommonOptions["steps"];
-  readonly [stepOption: `${string}.${string}`]: unknown;
-};
+export type Candidate<Options = Record<string, unknown>> = Partial<Options> &
+  StepSettings & { readonly formula?: FormulaInput; readonly steps?: readonly Step[] };
 
 /** The values between which a random search draws. */
 export interface Range {
