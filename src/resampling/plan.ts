@@ -27,7 +27,7 @@ export interface DrawOptions {
 export interface KFoldOptions extends DrawOptions {
   /** How many times to deal the folds. Default 1. */
   readonly repeats?: number;
-  /** "caret" deals the folds that caret's `train` would for the same seed. Their sizes are less even. */
+  /** "caret" deals classes into the folds that caret's `train` would for the same seed. Their sizes are less even. */
   readonly dealing?: "even" | "caret";
 }
 

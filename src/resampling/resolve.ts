@@ -18,7 +18,6 @@ import { structureOf } from "./structure.ts";
 import {
   distinctSets,
   membersOf,
-  quantileStrata,
   rowsOfUnits,
   type Sets,
   setsByColumn,
@@ -111,15 +110,16 @@ function dealFolds(plan: KFoldPlan, source: Source): Partitions {
   return { kind: "partitions", rows, foldCount: k, repeats: Array.from({ length: repeats }, dealer) };
 }
 
-/** caret's `train` seeds the folds with one draw, and stratifies numbers by up to four quantile groups. */
-function caretDealer(plan: KFoldPlan, classes: Sets | undefined, source: Source): () => Int32Array {
-  const { rows, response } = source;
+/** caret's `train` seeds the folds with one draw. Its folds for a numeric response depend on R's locale. */
+function caretDealer(plan: KFoldPlan, strata: Sets | undefined, source: Source): () => Int32Array {
+  if (strata === undefined) {
+    const advice = 'Name a "strata" column, or pass the fold numbers from caret to folds().';
+    throw new FoldwiseError("bad-option", `dealing: "caret" deals class by class, and there are no classes. ${advice}`);
+  }
   const stream = random(streamOf(plan, source).below(2 ** 31 - 1) + 1, { sampler: plan.sampler });
-  const keys = response && plan.strata !== false ? sortKeys(response.column, rows) : new Float64Array(rows.length);
-  const strata = classes ?? quantileStrata(keys, Math.min(4, Math.max(1, Math.floor(rows.length / plan.k) - 1)));
   return (): Int32Array => {
     const foldOfRow = dealLikeCaret(plan.k, strata, stream);
-    return new Set(foldOfRow).size === plan.k ? foldOfRow : dealRows(rows.length, plan.k, strata, stream);
+    return new Set(foldOfRow).size === plan.k ? foldOfRow : dealRows(foldOfRow.length, plan.k, strata, stream);
   };
 }
 

@@ -1,4 +1,5 @@
 import { FoldwiseError, formatCount, quote } from "../common/index.ts";
+import { quantile } from "../math/index.ts";
 import type { Column, Table } from "../table/index.ts";
 
 /** A sorting of rows into numbered sets: groups, times, strata or folds. */
@@ -76,19 +77,16 @@ export function unitsOf(table: Table, rows: Int32Array, by: { readonly group?: s
   return by.group === undefined ? setsByRow(rows, table.rowCount) : setsByColumn(table, rows, by.group, "group");
 }
 
-/** Strata of nearly equal size by rank. Each is closed above, as R's `cut` at the quantiles makes them. */
-export function quantileStrata(keys: Float64Array, count: number): Sets {
+function quartileStrata(keys: Float64Array): Sets {
   const sorted = keys.filter((key) => !Number.isNaN(key)).sort();
-  const limit = (stratum: number): number => sorted[Math.floor(((sorted.length - 1) * (stratum + 1)) / count)];
-  const limits = Array.from({ length: count }, (_, stratum) => limit(stratum));
-  // A lowest value that fills a quantile by itself stays with the values just above it.
-  return distinctSets(keys.map((key) => limits.findIndex((most) => key <= most && most > sorted[0])));
+  const limits = [0.25, 0.5, 0.75, 1].map((share) => quantile(sorted, share));
+  return distinctSets(keys.map((key) => limits.findIndex((most) => key <= most)));
 }
 
 export function strataByColumn(column: Column, rows: Int32Array): Sets {
   const keys = sortKeys(column, rows);
   const strata = distinctSets(keys);
-  return column.type === "category" || strata.count <= MOST_NUMERIC_STRATA ? strata : quantileStrata(keys, 4);
+  return column.type === "category" || strata.count <= MOST_NUMERIC_STRATA ? strata : quartileStrata(keys);
 }
 
 /** Each unit's stratum, taken from its first row. */

@@ -23,9 +23,8 @@ import r from "../fixtures/resampling/r.json" with { type: "json" };
 const cars = (await readTable("data/auto.csv")).take(allRows(103));
 const counting = (count) => table({ x: [...Array(count).keys()] });
 
-function resolve(plan, data, { classes, numbers, rows = allRows(data.rowCount), seed = 1 } = {}) {
-  const name = classes ?? numbers;
-  const response = name && { column: data.stored(name), isClasses: name === classes };
+function resolve(plan, data, { classes, rows = allRows(data.rowCount), seed = 1 } = {}) {
+  const response = classes && { column: data.stored(classes), isClasses: true };
   const resamples = resolvePlan(plan, { table: data, rows, seed, response });
   const list = Array.from({ length: resampleCount(resamples) }, (_, index) => resampleAt(resamples, index));
   expect([...heldOutRows(resamples).rows]).toEqual(list.flatMap(({ heldOut }) => [...heldOut]));
@@ -49,10 +48,11 @@ describe("against R", () => {
   });
 
   it("deals caret's folds on request", () => {
-    const dealt = (k, repeats, response) => heldOutOf(kFold(k, { repeats, dealing: "caret", seed: 7 }), cars, response);
-    expect(dealt(5, 2, { numbers: "mpg" })).toEqual(r.caretNumbers);
-    expect(dealt(30, 1, { numbers: "mpg" })).toEqual(r.caretFewNumbers);
-    expect(dealt(15, 1, { classes: "origin" })).toEqual(r.caretClasses);
+    const dealt = (k, repeats) =>
+      heldOutOf(kFold(k, { repeats, dealing: "caret", seed: 7 }), cars, { classes: "origin" });
+    expect(dealt(5, 2)).toEqual(r.caretRepeated);
+    expect(dealt(15, 1)).toEqual(r.caretRareClass);
+    expect(() => resolve(kFold(5, { dealing: "caret" }), cars)).toThrow("there are no classes");
   });
 
   it("rolls as createTimeSlices", () => {
@@ -137,7 +137,7 @@ describe("groups and time", () => {
 
   it("keeps the copies of a row together inside a bootstrap sample", () => {
     const rows = Int32Array.from(r.bootstraps[0]);
-    for (const { train, heldOut } of plans.flatMap((plan) => resolve(plan, cars, { rows }))) {
+    for (const { train, heldOut } of plans.flatMap((plan) => resolve(plan, cars, { rows, classes: "origin" }))) {
       expect(heldOut.filter((row) => train.includes(row))).toEqual([]);
     }
   });
