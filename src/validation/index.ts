@@ -22,6 +22,7 @@ export {
 export { type ValidationCurve, type ValidationCurveOptions, validationCurve } from "./flexibility/validation-curve.ts";
 export type { FoldResult } from "./held-out.ts";
 export { validationJobs } from "./jobs.ts";
+export { candidateText } from "./tuning/candidates.ts";
 export type { Candidate, Grid } from "./tuning/grid.ts";
-export { type TunedOptions, tuned } from "./tuning/tuned.ts";
+export { fitModel, type TunedOptions, tuned, wholeScope } from "./tuning/tuned.ts";
 export type { CandidateScores, Tuning } from "./tuning/tuning.ts";

@@ -1,7 +1,7 @@
 import { counted } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
-import type { LearnerSpec } from "../../learner/index.ts";
-import type { Scored } from "../../metrics/index.ts";
+import type { LearnerSpec, Target, Task } from "../../learner/index.ts";
+import type { Metric, MetricName, Scored } from "../../metrics/index.ts";
 import { describePlan, nestedPlan, type Resampling, structureOf } from "../../resampling/index.ts";
 import { type Assessment, assess, planOrDefault, scoresByName } from "../engine/assess.ts";
 import { type Choice, createFoldJob, type FoldJob } from "../engine/fold-job.ts";
@@ -15,6 +15,8 @@ import type { Tuning } from "./tuning.ts";
 /** The `tuning` of a tuned learner's plain-data form. */
 export interface TuningSpec extends Search, MetricChoice {
   readonly resampling?: Resampling;
+  /** The deciding metric for each task, where `metric` is left out. */
+  readonly defaultMetric?: Readonly<Partial<Record<Task, MetricName>>>;
   readonly rule?: Rule;
   readonly averageBy?: "folds" | "rows";
 }
@@ -54,15 +56,16 @@ export async function chooseSpec(
   if (isNested && specs.length === 1) return { winner: specs[0], prepared: prepare(specs[0]) };
   const setting = settingOf(specs, scope, prepare);
   // Inside a fold only the choice is kept, so only the deciding metric is worked out.
-  const metrics = chooseMetrics(tuning, setting.target, USUAL_METRICS[setting.target.task]).slice(
-    0,
-    isNested ? 1 : undefined,
-  );
+  const metrics = metricsOf(tuning, setting.target).slice(0, isNested ? 1 : undefined);
   const protocol = { plan, mayShrink: given.mayShrink || isNested, metrics, averageBy: tuning.averageBy };
   const assessment = await assess({ specs, setting, job: foldJob, stage: `Tuning ${spec.family}` }, protocol, context);
   const result = tuningOf(assessment, candidates, specs, tuning.rule ?? "best");
   const winner = specs[assessment.finishers[result.chosen]];
   return { winner, prepared: prepare(winner), tuning: result, scored: assessment.scored[result.chosen] };
+}
+
+function metricsOf({ metric, metrics, defaultMetric }: TuningSpec, target: Target): Metric[] {
+  return chooseMetrics({ metric: metric ?? defaultMetric?.[target.task], metrics }, target, USUAL_METRICS[target.task]);
 }
 
 function tuningOf(

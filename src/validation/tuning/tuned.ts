@@ -1,7 +1,8 @@
+import * as v from "valibot";
 import { allRows, checkOptions, type OptionSchemas, oneOf, wholeNumber } from "../../common/index.ts";
 import { type Context, createContext, type RunOptions } from "../../execution/index.ts";
 import { fitPrepared, type Learner, type LearnerSpec, type Model, provenanceOf, specOf } from "../../learner/index.ts";
-import { metricOption } from "../../metrics/index.ts";
+import { metricNames, metricOption } from "../../metrics/index.ts";
 import { NO_STRUCTURE, type Resampling, resamplingSchema } from "../../resampling/index.ts";
 import { asTable, type TableLike } from "../../table/index.ts";
 import { type Additions, openModel } from "../additions.ts";
@@ -21,6 +22,8 @@ export interface TunedOptions<Options = Record<string, unknown>> extends MetricC
   readonly samples?: number;
   /** Default `kFold(10)`. */
   readonly resampling?: Resampling;
+  /** The deciding metric for each task, for a learner whose task is not known yet. `metric` overrules it. */
+  readonly defaultMetric?: TuningSpec["defaultMetric"];
   /** Default "best". */
   readonly rule?: Rule;
   /** Whether every fold counts alike in the mean, as in caret and by default, or every row, as in `cv.glmnet`. */
@@ -34,6 +37,13 @@ function tunedSchemas(): OptionSchemas<TunedOptions> {
     resampling: resamplingSchema(),
     metric: metricOption(),
     metrics: metricsSchema(),
+    defaultMetric: v.strictObject(
+      {
+        regression: v.optional(oneOf(...metricNames("regression"))),
+        classification: v.optional(oneOf(...metricNames("classification"))),
+      },
+      "a metric's name under regression or classification",
+    ),
     rule: oneOf("best", "oneSE"),
     averageBy: oneOf("folds", "rows"),
   };
