@@ -145,6 +145,14 @@ export interface Family<Options extends object, State, Fields extends object, Ta
   ): Promise<Output[] | undefined>;
   /** For each entry of `training.rows`, the prediction of the members that did not learn from it, or NaN when all did. */
   outOfBag?(training: Training, options: Options, context: FitContext): Promise<Output>;
+  /**
+   * From the fit to all of `training`, a quick way to its `coefficients`' estimates when each entry of `training.rows`
+   * counts so many times. It equals refitting. No result, at either step, asks for that plain refit instead.
+   */
+  reweighted?(
+    fit: Fit<Options, State>,
+    training: Training,
+  ): ((counts: ArrayLike<number>) => Float64Array | undefined) | undefined;
   /** The candidates that `train` tries on such a problem: "grid" for the default ones, or nothing to stay out. */
   suggest?(problem: Problem): "grid" | Partial<Options>[] | undefined;
 }

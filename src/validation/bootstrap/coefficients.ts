@@ -1,6 +1,6 @@
 import { allRows, counted, FoldwiseError } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
-import type { LearnerSpec } from "../../learner/index.ts";
+import { fitPrepared, type LearnerSpec } from "../../learner/index.ts";
 import type { Table } from "../../table/index.ts";
 import { runWithSpecs } from "../engine/predict.ts";
 import { chooseSpec } from "../tuning/tune.ts";
@@ -20,17 +20,18 @@ export async function coefficientEstimator(
   const structure = { group, reserved: group === undefined ? [] : [group] };
   const scope = { table, rows: allRows(table.rowCount), structure, seed: context.seed };
   const { winner, prepared: whole } = await chooseSpec(spec, scope, context);
-  const { coefficients: terms, notes } = await coefficientsOf(winner, whole, context, false);
+  const fitted = await fitPrepared(winner, whole, context);
+  const terms = coefficientsOf(fitted, whole.training);
   if (terms === undefined) {
     const advice = "Bootstrap a function that fits it and returns the numbers you want.";
     throw new FoldwiseError("unsupported", `${spec.family} has no coefficients. ${advice}`);
   }
-  const shared = { spec, names: table.names, columns: table.columns, structure, whole, terms };
+  const shared = { spec, names: table.names, columns: table.columns, structure, whole, fitted, terms };
   return {
     terms: terms.map(termName),
     estimates: Float64Array.from(terms, ({ estimate }) => estimate ?? NaN),
     isSingle: false,
-    notes,
+    notes: fitted.notes,
     replicate: (samples, stage) => replicate({ ...shared, samples }, stage, context),
   };
 }

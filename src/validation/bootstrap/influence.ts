@@ -1,15 +1,10 @@
 import { cholesky, crossProduct, type FillBlock, matrixColumn, mean, solveCholesky } from "../../math/index.ts";
-import type { Members } from "../../resampling/index.ts";
-import { type Deletions, type Draws, drawnUnits } from "./samples.ts";
+import { type Deletions, type Draws, drawnUnits, eachStratum } from "./samples.ts";
 
 /** Deleting random blocks estimates the same skewness as deleting single rows (Efron and Narasimhan, 2020). */
 export const JACKKNIFE_BLOCKS = 200;
 /** The regression takes time in proportion to the square of its columns. */
 const MOST_REGRESSED = 500;
-
-function eachStratum({ positions, starts }: Members): Int32Array[] {
-  return Array.from(starts.subarray(1), (end, stratum) => positions.subarray(starts[stratum], end));
-}
 
 function centre(influence: Float64Array, units: Int32Array): void {
   const average = mean(Float64Array.from(units, (unit) => influence[unit]));
@@ -70,11 +65,13 @@ function countsAndReplicates(
   width: number,
   replicates: readonly Float64Array[],
 ): FillBlock {
+  const units = new Int32Array(columnOfUnit.length);
   return (start, count, out, stride) => {
     // Counts less their expected 1 keep the columns nearly orthogonal to the intercept.
     out.fill(-1, 0, width * stride);
     for (let index = 0; index < count; index++) {
-      for (const unit of drawnUnits(draws, start + index)) out[columnOfUnit[unit] * stride + index]++;
+      drawnUnits(draws, start + index, units);
+      for (let place = 0; place < units.length; place++) out[columnOfUnit[units[place]] * stride + index]++;
       out[index] = 1;
       for (const [term, values] of replicates.entries()) {
         out[(width + term) * stride + index] = values[start + index] - values[0];

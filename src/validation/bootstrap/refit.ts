@@ -1,6 +1,15 @@
 import { FoldwiseError, gather } from "../../common/index.ts";
 import type { Context, Job } from "../../execution/index.ts";
-import { createModel, fitPrepared, type LearnerSpec, type Prepared } from "../../learner/index.ts";
+import {
+  createModel,
+  type Fitted,
+  familyFit,
+  familyOf,
+  fitPrepared,
+  type LearnerSpec,
+  type Prepared,
+  type Training,
+} from "../../learner/index.ts";
 import { hashSeed } from "../../math/index.ts";
 import { type Column, fromColumns, type Label } from "../../table/index.ts";
 import { failureOf } from "../engine/forecast.ts";
@@ -17,6 +26,7 @@ export interface RefitWork {
   readonly structure: Scope["structure"];
   /** The preparation of the whole table. */
   readonly whole: Prepared;
+  readonly fitted: Fitted;
   readonly terms: readonly NamedEstimate[];
   readonly samples: Samples;
 }
@@ -40,52 +50,76 @@ export function termName(coefficient: NamedEstimate): string {
   return coefficient.class === undefined ? coefficient.term : `${coefficient.class}: ${coefficient.term}`;
 }
 
-export async function coefficientsOf(
-  spec: LearnerSpec,
-  prepared: Prepared,
-  context: Context,
-  brief: boolean,
-): Promise<{ coefficients?: readonly NamedEstimate[]; notes: readonly string[] }> {
-  const fitted = await fitPrepared(spec, prepared, context, { brief });
-  return createModel({ ...fitted, trainedOn: NO_ROWS }, { training: prepared.training });
+export function coefficientsOf(fitted: Fitted, training: Training): readonly NamedEstimate[] | undefined {
+  const model = createModel({ ...fitted, trainedOn: NO_ROWS }, { training });
+  return "coefficients" in model ? (model.coefficients as NamedEstimate[]) : undefined;
 }
 
-/** Finds, for some rows of the table, those that the whole fit could use, with their responses and weights. */
-function subsetter({ training }: Prepared): (rows: Int32Array) => Prepared["training"] {
-  const isEveryRow = training.rows.length === training.frame.rowCount && training.rows.every((row, at) => row === at);
-  const entryOfRow = new Int32Array(training.frame.rowCount).fill(-1);
-  for (let entry = 0; entry < training.rows.length; entry++) entryOfRow[training.rows[entry]] = entry;
-  return (rows) => {
-    const entries = isEveryRow ? rows : gather(entryOfRow, rows).filter((entry) => entry >= 0);
-    return {
-      ...training,
-      rows: isEveryRow ? rows : gather(training.rows, entries),
-      response: gather(training.response, entries),
-      weights: training.weights && gather(training.weights, entries),
-    };
+/** For each row of the table, its entry among the training rows, or −1 if the fit left it out. */
+function entriesOfRows({ frame, rows }: Training): Int32Array {
+  const entryOfRow = new Int32Array(frame.rowCount).fill(-1);
+  for (let entry = 0; entry < rows.length; entry++) entryOfRow[rows[entry]] = entry;
+  return entryOfRow;
+}
+
+/** How often a sample has each of the training rows. */
+function countEntries(rows: Int32Array, entryOfRow: Int32Array, counts: Float64Array): Float64Array {
+  counts.fill(0);
+  for (let index = 0; index < rows.length; index++) {
+    const entry = entryOfRow[rows[index]];
+    if (entry >= 0) counts[entry]++;
+  }
+  return counts;
+}
+
+/** The training rows, each as often as it is counted. They stay in order, which is the quickest to read. */
+function repeatEntries(training: Training, counts: Float64Array): Training {
+  const entries = new Int32Array(counts.reduce((sum, count) => sum + count, 0));
+  for (let entry = 0, next = 0; entry < counts.length; entry++) {
+    for (let copy = 0; copy < counts[entry]; copy++) entries[next++] = entry;
+  }
+  const { rows, response, weights } = training;
+  return {
+    ...training,
+    rows: gather(rows, entries),
+    response: gather(response, entries),
+    weights: weights && gather(weights, entries),
   };
 }
 
-function refitter(work: RefitWork): (sample: number, out: Float64Array, context: Context) => Promise<void> {
-  const { spec, whole, structure } = work;
+/** Gives a sample's estimates, in the order of `work.terms`, by the quickest route that equals a whole refit. */
+function refitter(work: RefitWork): (sample: number, context: Context) => Float64Array | Promise<Float64Array> {
+  const { spec, whole, fitted, samples, structure } = work;
   const table = fromColumns(work.names, work.columns);
-  const subset = subsetter(whole);
+  const sharesFrame = whole.isDataFree && !spec.tuning;
+  const shortcut = sharesFrame ? familyOf(spec).reweighted?.(familyFit(fitted), whole.training) : undefined;
+  const entryOfRow = entriesOfRows(whole.training);
+  const room = new Int32Array(samples.population.unitCount);
+  const counts = new Float64Array(whole.training.rows.length);
   const positions = new Map(work.terms.map((term, position) => [termName(term), position]));
   const bareTerms = new Set(work.terms.map(({ term }) => term));
-  return async (sample, out, context) => {
-    const rows = sampleRows(work.samples, sample);
-    const training = subset(rows);
+
+  const refit = async (sample: number, context: Context): Promise<Float64Array> => {
+    const training = repeatEntries(whole.training, counts);
     if (lacksClass(training)) throw new FoldwiseError("too-little-data", "The resample lacks one of the classes.");
     const unidentified = unidentifiedTerms(training, bareTerms);
-    const sharesFrame = whole.isDataFree && !spec.tuning && unidentified === undefined && training.rows.length > 0;
-    const { winner, prepared } = sharesFrame
-      ? { winner: spec, prepared: { ...whole, training } }
-      : await chooseSpec(spec, { table, rows, structure, seed: context.seed }, context, { isNested: true });
-    const { coefficients = [] } = await coefficientsOf(winner, prepared, context, true);
-    for (const coefficient of coefficients) {
-      const position = positions.get(termName(coefficient));
-      if (position !== undefined && !unidentified?.has(coefficient.term)) out[position] = coefficient.estimate ?? NaN;
+    const { winner, prepared } =
+      sharesFrame && unidentified === undefined && training.rows.length > 0
+        ? { winner: spec, prepared: { ...whole, training } }
+        : await chooseSpec(spec, { table, rows: sampleRows(samples, sample), structure, seed: context.seed }, context, {
+            isNested: true,
+          });
+    const refitted = await fitPrepared(winner, prepared, context, { brief: true });
+    const estimates = new Float64Array(work.terms.length).fill(NaN);
+    for (const found of coefficientsOf(refitted, prepared.training) ?? []) {
+      const position = positions.get(termName(found));
+      if (position !== undefined && !unidentified?.has(found.term)) estimates[position] = found.estimate ?? NaN;
     }
+    return estimates;
+  };
+  return (sample, context) => {
+    countEntries(sampleRows(samples, sample, room), entryOfRow, counts);
+    return shortcut?.(counts) ?? refit(sample, { ...context, seed: hashSeed(context.seed, sample) });
   };
 }
 
@@ -99,9 +133,8 @@ export const refitJob: Job<RefitWork, readonly [number, number], Refits> = {
       const values = new Float64Array((end - start) * width).fill(NaN);
       const failures: string[] = [];
       for (let sample = start; sample < end; sample++) {
-        const out = values.subarray((sample - start) * width);
         try {
-          await refit(sample, out, { ...context, seed: hashSeed(context.seed, sample) });
+          values.set(await refit(sample, context), (sample - start) * width);
         } catch (error) {
           failures.push(failureOf(error).message);
         }

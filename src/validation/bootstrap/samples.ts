@@ -1,5 +1,5 @@
 import { allocate, allRows, FoldwiseError, quote } from "../../common/index.ts";
-import { drawDistinct, fastRandom, hashSeed, random, type Sampler } from "../../math/index.ts";
+import { drawDistinct, fastRandom, hashSeed, type Random, random, type Sampler } from "../../math/index.ts";
 import {
   distinctSets,
   type Members,
@@ -26,7 +26,7 @@ export interface Draws {
   readonly population: Population;
   readonly count: number;
   readonly seed: number;
-  /** The unit that takes each unit's place, indexed `unit * count + sample`. Without it, samples are drawn on demand. */
+  /** The unit that takes each unit's place, at `pickPlace`. Without it, samples are drawn on demand. */
   readonly picks?: Uint16Array | Int32Array;
 }
 
@@ -63,21 +63,49 @@ export function populationOf(
   return { unitCount: units.count, strata: membersOf(ofUnits), groups };
 }
 
+/** Picks are drawn unit by unit and read sample by sample. Storing a few samples side by side suits both. */
+const TILE = 16;
+
+function pickPlace(unitCount: number, unit: number, sample: number): number {
+  return (sample - (sample % TILE)) * unitCount + unit * TILE + (sample % TILE);
+}
+
+/** Fills `out` as repeated calls of `stream.below(size)` would. */
+function drawBelow(stream: Random, size: number, sampler: Sampler, out: Int32Array): void {
+  // The rejection sampler redraws from the next power of two. Done here, that needs no unpredictable branch.
+  const range = sampler === "rejection" ? 2 ** (32 - Math.clz32(size - 1)) : size;
+  for (let filled = 0; filled < out.length; ) {
+    const index = stream.below(range);
+    out[filled] = index;
+    filled += (index - size) >>> 31;
+  }
+}
+
 /** The samples that R's `boot` draws after `set.seed(seed)`: by stratum, then by unit, then by sample. */
-export function drawSamples(population: Population, count: number, seed: number, sampler?: Sampler): Draws {
+export function drawSamples(
+  population: Population,
+  count: number,
+  seed: number,
+  sampler: Sampler = "rejection",
+): Draws {
   const { unitCount, strata } = population;
   if (unitCount * count > MOST_PICKS) return { kind: "draws", population, count, seed };
   const stream = random(seed, { sampler });
-  const picks = allocate<Uint16Array | Int32Array>(unitCount <= 2 ** 16 ? Uint16Array : Int32Array, unitCount * count);
-  for (let stratum = 0; stratum + 1 < strata.starts.length; stratum++) {
-    const pool = strata.positions.subarray(strata.starts[stratum], strata.starts[stratum + 1]);
+  const length = unitCount * TILE * Math.ceil(count / TILE);
+  const picks = allocate<Uint16Array | Int32Array>(unitCount <= 2 ** 16 ? Uint16Array : Int32Array, length);
+  const drawn = new Int32Array(count);
+  for (const pool of eachStratum(strata)) {
     for (const unit of pool) {
-      const end = (unit + 1) * count;
-      if (pool.length === 1) picks.fill(unit, end - count, end);
-      else for (let at = end - count; at < end; at++) picks[at] = pool[stream.below(pool.length)];
+      if (pool.length > 1) drawBelow(stream, pool.length, sampler, drawn);
+      else drawn.fill(0);
+      for (let sample = 0; sample < count; sample++) picks[pickPlace(unitCount, unit, sample)] = pool[drawn[sample]];
     }
   }
   return { kind: "draws", population, count, seed, picks };
+}
+
+export function eachStratum({ positions, starts }: Members): Int32Array[] {
+  return Array.from(starts.subarray(1), (end, stratum) => positions.subarray(starts[stratum], end));
 }
 
 /** Deals the units into at most `mostBlocks` blocks, at random but with every stratum spread evenly. */
@@ -96,11 +124,11 @@ export function deleteBlocks(population: Population, mostBlocks: number, seed: n
   return { kind: "deletions", population, count, blockOfUnit };
 }
 
-/** The units of one sample. */
-export function drawnUnits({ population, count, seed, picks }: Draws, sample: number): Int32Array {
-  const units = new Int32Array(population.unitCount);
+/** Writes the units of one sample into `units`. */
+export function drawnUnits({ population, seed, picks }: Draws, sample: number, units: Int32Array): Int32Array {
   if (picks) {
-    for (let unit = 0; unit < units.length; unit++) units[unit] = picks[unit * count + sample];
+    const first = pickPlace(units.length, 0, sample);
+    for (let unit = 0; unit < units.length; unit++) units[unit] = picks[first + unit * TILE];
     return units;
   }
   const { positions, starts } = population.strata;
@@ -112,16 +140,19 @@ export function drawnUnits({ population, count, seed, picks }: Draws, sample: nu
   return units;
 }
 
-function keptUnits({ blockOfUnit }: Deletions, block: number): Int32Array {
-  const units = new Int32Array(blockOfUnit.length);
+function keptUnits({ blockOfUnit }: Deletions, block: number, units: Int32Array): Int32Array {
   let count = 0;
   for (let unit = 0; unit < units.length; unit++) if (blockOfUnit[unit] !== block) units[count++] = unit;
   return units.subarray(0, count);
 }
 
-/** The rows of one sample. */
-export function sampleRows(samples: Samples, index: number): Int32Array {
-  const units = samples.kind === "draws" ? drawnUnits(samples, index) : keptUnits(samples, index);
+/** The rows of one sample. They may lie in `room`, which has a place for each unit. */
+export function sampleRows(
+  samples: Samples,
+  index: number,
+  room: Int32Array = new Int32Array(samples.population.unitCount),
+): Int32Array {
+  const units = samples.kind === "draws" ? drawnUnits(samples, index, room) : keptUnits(samples, index, room);
   const { groups } = samples.population;
   return groups ? rowsOfUnits(units, groups, groups.rows) : units;
 }
