@@ -29,7 +29,7 @@ function crossValidated(name: string, { shape, alpha = 1, target, lambdas }: Set
     data: () => simulate({ ...shape, linear: true }),
     run: (table) => {
       const resampling = folds(Array.from({ length: rows }, (_fold, row) => row % 10));
-      return tuned(elasticNet("y ~ .", { alpha }), { resampling, metric }).fit(table, { threads: THREADS });
+      return tuned(elasticNet("y ~ .", { alpha }), { resampling, metrics: [metric] }).fit(table, { threads: THREADS });
     },
     // glmnet scores classes by their deviance, which is twice the log loss.
     score: ({ tuning }) => (classes ? 2 : 1) * tuning.candidates[tuning.best].metrics[metric].mean,
@@ -38,7 +38,7 @@ function crossValidated(name: string, { shape, alpha = 1, target, lambdas }: Set
 }
 
 export const cases: Case[] = [
-  crossValidated("tall lasso", { shape: { rows: 10_000, columns: 200 }, target: 4, lambdas: 75 }),
+  crossValidated("tall lasso", { shape: { rows: 10_000, columns: 200 }, target: 4, lambdas: 79 }),
   crossValidated("wide lasso", { shape: { rows: 300, columns: 3000 }, target: 2 }),
   crossValidated("very wide lasso", { shape: { rows: 100, columns: 10_000 }, target: 2 }),
   crossValidated("tall ridge", { shape: { rows: 10_000, columns: 200 }, alpha: 0 }),

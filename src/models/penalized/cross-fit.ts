@@ -1,11 +1,12 @@
 import { allRows } from "../../common/index.ts";
 import { type Context, type Job, runTasks } from "../../execution/index.ts";
 import { scoreSolutions } from "./held-out.ts";
+import { momentsJob, suitsMoments } from "./loss/choose.ts";
 import { MomentLoss } from "./loss/moment-loss.ts";
-import { type Moments, mergeMoments, momentsOf } from "./loss/moments.ts";
+import { type Moments, mergeMoments } from "./loss/moments.ts";
 import { RowLoss } from "./loss/row-loss.ts";
 import { type Sample, takeSample, writtenOut } from "./loss/sample.ts";
-import { finish, solveAt, suitsMoments } from "./path.ts";
+import { finish, solveAt } from "./path.ts";
 import type { Penalty } from "./solver/solver.ts";
 
 /** The folds' moments may always take this many numbers, and beyond it twice as many as the design has. */
@@ -29,12 +30,6 @@ interface Fold {
   readonly index: number;
   readonly entries: Int32Array;
 }
-
-/** The moments of the given entries of a sample. */
-export const momentsJob: Job<Sample, Int32Array, Moments> = {
-  name: "penalized.moments",
-  start: (sample) => (entries) => momentsOf(takeSample(sample, entries)),
-};
 
 /** Merging the other folds, where subtracting this one would do, leaves no trace of it even in the last digit. */
 function momentsWithout(tree: readonly Moments[], fold: number): Moments {

@@ -1,10 +1,11 @@
 import { formatNumber } from "../../common/index.ts";
 import type { Family, FitContext, Problem, Task, Training } from "../../learner/index.ts";
 import { linearContributions, predictLinear } from "../linear-predictor/index.ts";
-import { foldPathsJob, momentsJob } from "./cross-fit.ts";
+import { foldPathsJob } from "./cross-fit.ts";
 import { fieldsOf, type PenalizedFields, pathOf, summaryOf } from "./fields.ts";
+import { lossOf, momentsJob } from "./loss/choose.ts";
 import { lambdaOf, optionSchemas, type PenalizedName, type PenalizedOptions, penaltyOf } from "./options.ts";
-import { finish, lossOf, solveAt, solveDefaultPath } from "./path.ts";
+import { finish, solveAt, solveDefaultPath } from "./path.ts";
 import { sampleOf } from "./sample-of.ts";
 import { crossFit, predictPath } from "./shortcuts.ts";
 import { LINKS, type PenalizedState, stateSchema, toLinearPredictor } from "./state.ts";
@@ -20,11 +21,23 @@ async function fit(
   context: FitContext,
 ): Promise<PenalizedState> {
   const sample = sampleOf(training, options);
-  const work = solveAt(lossOf(training, sample), penaltyOf(name, options), [lambdaOf(name, options)]);
+  const work = solveAt(await lossOf(training, sample, context), penaltyOf(name, options), [lambdaOf(name, options)]);
   const { centres, solutions } = await finish(work, context);
   const [{ lambda, devianceRatio, converged }] = solutions;
   if (!converged) context.note(`The fit did not converge at lambda ${formatNumber(lambda)}. Try a larger one.`);
   return { model: toLinearPredictor(LINKS[sample.family], centres, solutions[0]), lambda, devianceRatio };
+}
+
+async function grid(
+  name: PenalizedName,
+  training: Training,
+  options: PenalizedOptions,
+  context: FitContext,
+): Promise<PenalizedOptions[]> {
+  if (options.lambda !== undefined) return [{}];
+  const sample = sampleOf(training, options);
+  const work = solveDefaultPath(await lossOf(training, sample, context), penaltyOf(name, options), sample);
+  return (await finish(work, context)).solutions.map(({ lambda }) => ({ lambda }));
 }
 
 function taskFor({ family }: PenalizedOptions): Task | undefined {
@@ -54,11 +67,7 @@ export function penalizedFamily(name: PenalizedName): Family<PenalizedOptions, P
     contributions: ({ state }, frame, rows) => linearContributions(state.model, frame, rows),
     stateSchema,
     complete: (fitted) => ({ ...fitted.state, path: pathOf(fitted, penaltyOf(name, fitted.options)) }),
-    grid: async (training, options, context) => {
-      if (options.lambda !== undefined) return [{}];
-      const { solutions } = await finish(solveDefaultPath(training, options, penaltyOf(name, options)), context);
-      return solutions.map(({ lambda }) => ({ lambda }));
-    },
+    grid: (...parts) => grid(name, ...parts),
     compareSimplicity: (first, second) =>
       lambdaOf(name, second) - lambdaOf(name, first) || penaltyOf(name, second).alpha - penaltyOf(name, first).alpha,
     path: { options: ["lambda"], predict: (...parts) => predictPath(name, ...parts) },

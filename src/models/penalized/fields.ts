@@ -3,9 +3,10 @@ import { designOf } from "../../formula/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
 import type { Label } from "../../table/index.ts";
 import type { LinearPredictor } from "../linear-predictor/index.ts";
+import { lossNow } from "./loss/choose.ts";
 import type { PenalizedOptions } from "./options.ts";
 import { finishNow, solveDefaultPath } from "./path.ts";
-import { familyName } from "./sample-of.ts";
+import { familyName, sampleOf } from "./sample-of.ts";
 import type { Penalty, Solution } from "./solver/solver.ts";
 import { type PenalizedState, toLinearPredictor } from "./state.ts";
 
@@ -41,7 +42,8 @@ const paths = new WeakMap<PenalizedState, readonly Solution[]>();
 
 export function pathOf({ state, training, options }: Fitted, penalty: Penalty): readonly Solution[] {
   if (state.path !== undefined || training === undefined) return state.path ?? [];
-  const path = paths.get(state) ?? finishNow(solveDefaultPath(training, options, penalty)).solutions;
+  const sample = sampleOf(training, options);
+  const path = paths.get(state) ?? finishNow(solveDefaultPath(lossNow(training, sample), penalty, sample)).solutions;
   paths.set(state, path);
   return path;
 }

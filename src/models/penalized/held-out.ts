@@ -1,8 +1,8 @@
 import { borrowWorkspace } from "../../math/index.ts";
-import { type DesignRows, filler } from "./loss/sample.ts";
+import { type DesignRows, filler, fillHeight } from "./loss/sample.ts";
 import type { Solutions } from "./path.ts";
 
-const BLOCK_ROWS = 72;
+const PRODUCT_ROWS = 128;
 /** The product's kernel takes this many columns at once. */
 const TILE = 4;
 
@@ -50,7 +50,7 @@ export function scoreSolutions(path: Solutions, heldOut: DesignRows): Float64Arr
   const fill = filler(heldOut, usage.used);
   const outputs = solutions[0].intercepts.length;
   const scoreCount = TILE * Math.ceil((solutions.length * outputs) / TILE);
-  const height = Math.min(BLOCK_ROWS, TILE * Math.ceil(rows.length / TILE));
+  const height = fillHeight(rows.length, width + scoreCount);
   const slopes = width * height;
   const sums = slopes + width * scoreCount;
   const end = sums + scoreCount * height;
@@ -62,9 +62,13 @@ export function scoreSolutions(path: Solutions, heldOut: DesignRows): Float64Arr
       fill(start, count, values, height);
       for (let j = 0; j < width; j++) standardize(j * height, centres[usage.used[j]], 1, count);
       values.fill(0, sums, end);
-      for (let score = 0; score < scoreCount; score += TILE) {
-        const inner = usage.counts[Math.floor((score + TILE - 1) / outputs)] ?? width;
-        addProduct(0, height, slopes + score * width, 1, width, sums + score * height, height, height, inner, TILE);
+      for (let first = 0; first < count; first += PRODUCT_ROWS) {
+        const length = Math.min(PRODUCT_ROWS, TILE * Math.ceil((count - first) / TILE));
+        for (let score = 0; score < scoreCount; score += TILE) {
+          const inner = usage.counts[Math.floor((score + TILE - 1) / outputs)] ?? width;
+          const out = sums + score * height + first;
+          addProduct(first, height, slopes + score * width, 1, width, out, height, length, inner, TILE);
+        }
       }
       for (let score = 0; score < solutions.length * outputs; score++) {
         const index = Math.floor(score / outputs);

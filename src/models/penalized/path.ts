@@ -1,12 +1,6 @@
 import type { Context } from "../../execution/index.ts";
-import type { Training } from "../../learner/index.ts";
 import type { Loss } from "./loss/loss.ts";
-import { MomentLoss } from "./loss/moment-loss.ts";
-import { type Moments, momentsOf } from "./loss/moments.ts";
-import { RowLoss } from "./loss/row-loss.ts";
 import type { PenalizedFamilyName, Sample } from "./loss/sample.ts";
-import type { PenalizedOptions } from "./options.ts";
-import { sampleOf } from "./sample-of.ts";
 import { type Penalty, type Solution, Solver } from "./solver/solver.ts";
 
 /** Fits at several lambdas, whose intercepts all refer to the same centres. */
@@ -20,21 +14,6 @@ export type Pausable<Result> = Generator<void, Result>;
 
 const LAMBDA_COUNT = 100;
 const LEAST_LAMBDAS = 5;
-const MOST_MOMENT_COLUMNS = 2000;
-
-/** The tuner asks for a grid and then for a fit on the same rows. */
-const knownMoments = new WeakMap<Training, Moments>();
-
-export function suitsMoments({ family, width, rows }: Sample): boolean {
-  return family === "gaussian" && width < Math.min(rows.length, MOST_MOMENT_COLUMNS);
-}
-
-export function lossOf(training: Training, sample: Sample): Loss {
-  if (!suitsMoments(sample)) return new RowLoss(sample);
-  const moments = knownMoments.get(training) ?? momentsOf(sample);
-  knownMoments.set(training, moments);
-  return new MomentLoss(moments, sample.intercept);
-}
 
 /** The fits at the given lambdas, in the given order. */
 export function* solveAt(loss: Loss, penalty: Penalty, lambdas: readonly number[]): Pausable<Solutions> {
@@ -60,13 +39,8 @@ function hasLevelledOff(family: PenalizedFamilyName, solutions: readonly Solutio
 }
 
 /** The fits along glmnet's default sequence of lambdas. */
-export function* solveDefaultPath(
-  training: Training,
-  options: PenalizedOptions,
-  penalty: Penalty,
-): Pausable<Solutions> {
-  const sample = sampleOf(training, options);
-  const solver = new Solver(lossOf(training, sample), penalty);
+export function* solveDefaultPath(loss: Loss, penalty: Penalty, sample: Sample): Pausable<Solutions> {
+  const solver = new Solver(loss, penalty);
   const lastShare = sample.rows.length < sample.width ? 1e-2 : 1e-4;
   const count = solver.largestLambda > 0 ? LAMBDA_COUNT : 1;
   const solutions: Solution[] = [];
@@ -75,7 +49,7 @@ export function* solveDefaultPath(
     yield;
   }
   solver.release();
-  return { centres: solver.loss.scaling.centres, solutions };
+  return { centres: loss.scaling.centres, solutions };
 }
 
 export function finishNow<Result>(work: Pausable<Result>): Result {

@@ -4,8 +4,9 @@ import type { Output, Training } from "../../learner/index.ts";
 import { outputOfScores } from "../linear-predictor/index.ts";
 import { crossFitScores } from "./cross-fit.ts";
 import { scoreSolutions } from "./held-out.ts";
+import { lossOf } from "./loss/choose.ts";
 import { lambdaOf, type PenalizedName, type PenalizedOptions, penaltyOf } from "./options.ts";
-import { finish, lossOf, solveAt } from "./path.ts";
+import { finish, solveAt } from "./path.ts";
 import { sampleOf } from "./sample-of.ts";
 import { LINKS } from "./state.ts";
 
@@ -20,7 +21,10 @@ export async function predictPath(
   const { frame, target } = training;
   const sample = sampleOf(training, candidates[0]);
   const lambdas = candidates.map((candidate) => lambdaOf(name, candidate));
-  const path = await finish(solveAt(lossOf(training, sample), penaltyOf(name, candidates[0]), lambdas), context);
+  const path = await finish(
+    solveAt(await lossOf(training, sample, context), penaltyOf(name, candidates[0]), lambdas),
+    context,
+  );
   const scores = scoreSolutions(path, {
     source: frame,
     rows: heldOut,

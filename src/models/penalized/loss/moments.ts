@@ -1,6 +1,6 @@
 import { allocate } from "../../../common/index.ts";
-import { crossProduct } from "../../../math/index.ts";
-import { filler, type Sample } from "./sample.ts";
+import { borrowWorkspace, type Matrix, mirrorUpper } from "../../../math/index.ts";
+import { filler, fillHeight, type Sample } from "./sample.ts";
 
 /** All that a Gaussian fit needs of its rows. The response follows the design as one more column. */
 export interface Moments {
@@ -10,25 +10,42 @@ export interface Moments {
   readonly products: Float64Array;
 }
 
-/** One pass over the rows, measured from the first, so that a large offset costs no digits and a constant gives 0. */
-export function momentsOf(sample: Sample): Moments {
+const PRODUCT_ROWS = 256;
+
+/** The cross-products of the columns less `origin`, and of a last column of ones, which gives their sums. */
+function productsAbout(origin: Float64Array, sample: Sample): Matrix {
   const { rows, width, response, weights } = sample;
   const fill = filler(sample);
-  const size = width + 1;
-  const origin = new Float64Array(size);
-  fill(0, 1, origin, 1);
-  origin[width] = response[0];
-  // A last column of ones brings the sums and the total weight out of the same product.
-  const { values } = crossProduct(rows.length, size + 1, (start, count, out, stride, workspace) => {
-    const ones = size * stride;
-    fill(start, count, out, stride);
-    out.set(response.subarray(start, start + count), width * stride);
-    for (let i = 0; i < count; i++) out[ones + i] = weights ? Math.sqrt(weights[start + i]) : 1;
-    for (let j = 0; j < size; j++) {
-      workspace.standardize(j * stride, origin[j], 1, count);
-      if (weights) workspace.multiplyEach(j * stride, ones, j * stride, count);
+  const size = width + 2;
+  const height = fillHeight(rows.length, size);
+  const ones = (size - 1) * height;
+  const square = size * height;
+  return borrowWorkspace(square + size * size, ({ values, standardize, multiplyEach, addDots }) => {
+    values.fill(0, square, square + size * size);
+    for (let start = 0; start < rows.length; start += height) {
+      const count = Math.min(height, rows.length - start);
+      fill(start, count, values, height);
+      values.set(response.subarray(start, start + count), width * height);
+      for (let i = 0; i < count; i++) values[ones + i] = weights ? Math.sqrt(weights[start + i]) : 1;
+      for (let j = 0; j <= width; j++) {
+        standardize(j * height, origin[j], 1, count);
+        if (weights) multiplyEach(j * height, ones, j * height, count);
+      }
+      for (let first = 0; first < count; first += PRODUCT_ROWS) {
+        addDots(first, size, first, size, Math.min(PRODUCT_ROWS, count - first), height, square, size, true);
+      }
     }
+    return mirrorUpper({ rows: size, columns: size, values: values.slice(square, square + size * size) });
   });
+}
+
+/** One pass over the rows, measured from the first, so that a large offset costs no digits and a constant gives 0. */
+export function momentsOf(sample: Sample): Moments {
+  const size = sample.width + 1;
+  const origin = new Float64Array(size);
+  filler(sample)(0, 1, origin, 1);
+  origin[sample.width] = sample.response[0];
+  const { values } = productsAbout(origin, sample);
   const sums = values.subarray(size * (size + 1));
   const weight = sums[size];
   const products = allocate<Float64Array>(Float64Array, size * size);

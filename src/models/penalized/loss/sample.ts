@@ -43,6 +43,14 @@ export function filler({ source, rows }: DesignRows, columns?: readonly number[]
   };
 }
 
+/**
+ * How many rows to fill at a time. A fold's rows are scattered, and memory delivers them several times faster in long
+ * stretches of one column. It is never a power of two, which would map every column to the same cache lines.
+ */
+export function fillHeight(rowCount: number, width: number): number {
+  return (8 * Math.ceil(Math.min(rowCount, 1024, Math.max(128, 2 ** 18 / width)) / 8)) | 8;
+}
+
 export function takeSample(sample: Sample, entries: ArrayLike<number>): Sample {
   const { rows, response, weights, offset } = sample;
   return {

@@ -30,7 +30,7 @@ const LOWEST_STRIDE = 1e-7;
 export class Solver {
   /** Where glmnet's path starts: the least lambda at which every slope is 0. */
   readonly largestLambda: number;
-  readonly loss: Loss;
+  private readonly loss: Loss;
   private readonly alpha: number;
   private readonly point: Point;
   private readonly descent: Descent;
