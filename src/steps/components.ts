@@ -1,4 +1,4 @@
-import { checkCells, momentsOf } from "../formula/index.ts";
+import { checkCells } from "../formula/index.ts";
 import {
   blocksOf,
   crossProduct,
@@ -12,6 +12,7 @@ import {
   zeroMatrix,
 } from "../math/index.ts";
 import type { Projection } from "./projection.ts";
+import { learnScaling } from "./scaling.ts";
 
 /** How many components to keep: a count, or else enough for a share of the variance. */
 export interface ComponentChoice {
@@ -99,10 +100,7 @@ export function learnComponents(
   choice: ComponentChoice,
 ): Components {
   const degrees = rows.length - 1;
-  const moments = columns.map((values) => momentsOf(values, rows));
-  const centers = Float64Array.from(moments, ({ mean }) => mean);
-  const scales = Float64Array.from(moments, ({ squares }) => (choice.scale && Math.sqrt(squares / degrees)) || 1);
-  const total = moments.reduce((sum, { squares }, column) => sum + squares / scales[column] ** 2, 0);
+  const { centers, scales, squares: total } = learnScaling(columns, rows, choice.scale);
   const none = new Float64Array(0);
   if (!(total > 0)) return { centers, scales, loadings: none, deviations: none, totalVariance: 0 };
   const fill: Fill = (start, count, out, stride) => {

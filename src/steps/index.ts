@@ -6,6 +6,7 @@ export type { LumpOptions } from "./lump.ts";
 export type { PcaOptions } from "./pca.ts";
 export { project } from "./projection.ts";
 export type { RebalanceOptions } from "./rebalance.ts";
+export { learnScaling, type Scaling } from "./scaling.ts";
 export type { NearConstantOptions, SelectBestOptions } from "./select.ts";
 export type { StandardizeOptions } from "./standardize.ts";
 export { canFollow, fittedStepSchema } from "./stored.ts";

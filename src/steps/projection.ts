@@ -1,10 +1,9 @@
 import { allocate } from "../common/index.ts";
 import { borrowWorkspace } from "../math/index.ts";
+import type { Scaling } from "./scaling.ts";
 
 /** Component k is Σⱼ (xⱼ − centers[j]) / scales[j] × loadings[k × columns + j]. */
-export interface Projection {
-  readonly centers: Float64Array;
-  readonly scales: Float64Array;
+export interface Projection extends Scaling {
   readonly loadings: Float64Array;
 }
 

@@ -1,6 +1,6 @@
 import { flag } from "../common/index.ts";
-import { momentsOf } from "../formula/index.ts";
 import { kept, type StepKind } from "./kind.ts";
+import { learnScaling } from "./scaling.ts";
 
 export interface StandardizeOptions {
   /** Subtracts the mean. Default true. */
@@ -14,11 +14,10 @@ export const standardizeKind: StepKind<StandardizeOptions> = {
   learn: ({ frame, rows }, { center = true, scale = true }) => ({
     derived: frame.layout.features.map((feature, from) => {
       if (feature.kind === "categorical") return kept(feature, from);
-      const { count, mean, squares } = momentsOf(frame.values[from] as Float64Array, rows);
-      const deviation = (scale && Math.sqrt(squares / (count - 1))) || 1;
+      const { centers, scales } = learnScaling([frame.values[from] as Float64Array], rows, scale);
       return {
         feature: { ...feature, isDate: false },
-        derivation: { op: "scale", from, center: center ? mean : 0, scale: deviation },
+        derivation: { op: "scale", from, center: center ? centers[0] : 0, scale: scales[0] },
       };
     }),
   }),

@@ -6,7 +6,15 @@ import { table } from "../../src/table/index.ts";
 /** Prepares columns, or a table, as a learner that drops incomplete rows would. */
 export function prepared(formula, data, { rows, missing = "drop", tasks, reserved = [], seed = 1, ...options } = {}) {
   const given = "rowCount" in data ? data : table(data);
-  const recipe = { owner: "learner", formula, options, tasks: tasks ?? ["regression", "classification"], missing, reserved, seed };
+  const recipe = {
+    owner: "learner",
+    formula,
+    options,
+    tasks: tasks ?? ["regression", "classification"],
+    missing,
+    reserved,
+    seed,
+  };
   return prepare(recipe, given, rows ? Int32Array.from(rows) : allRows(given.rowCount));
 }
 

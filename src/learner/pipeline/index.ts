@@ -1,3 +1,4 @@
+export { resolveDot } from "./dot.ts";
 export { prepare } from "./prepare.ts";
 export { type CommonOptions, commonOptions, type Pipeline, type Recipe } from "./recipe.ts";
 export { replay, toResponseScale, unseenLevels } from "./replay.ts";

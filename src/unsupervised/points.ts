@@ -1,0 +1,98 @@
+import { allocate } from "../common/index.ts";
+import { checkCells } from "../formula/index.ts";
+import type { Scaling } from "../steps/index.ts";
+
+/** Rows as points, one after another. */
+export interface Points {
+  readonly count: number;
+  readonly width: number;
+  readonly values: Float64Array;
+}
+
+const BLOCK_ROWS = 256;
+
+export function pointsOf(columns: readonly Float64Array[], rows: Int32Array, { centers, scales }: Scaling): Points {
+  const width = columns.length;
+  checkCells("The points", rows.length, width);
+  const values = allocate<Float64Array>(Float64Array, rows.length * width);
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+    const end = Math.min(rows.length, start + BLOCK_ROWS);
+    for (let axis = 0; axis < width; axis++) {
+      const [column, center, scale] = [columns[axis], centers[axis], scales[axis]];
+      for (let index = start; index < end; index++)
+        values[index * width + axis] = (column[rows[index]] - center) / scale;
+    }
+  }
+  return { count: rows.length, width, values };
+}
+
+export function pointAt({ width, values }: Points, point: number): Float64Array {
+  return values.subarray(point * width, (point + 1) * width);
+}
+
+export function pickPoints(points: Points, picked: ArrayLike<number>): Points {
+  const values = new Float64Array(picked.length * points.width);
+  for (let index = 0; index < picked.length; index++) values.set(pointAt(points, picked[index]), index * points.width);
+  return { count: picked.length, width: points.width, values };
+}
+
+export function squaredDistance(first: Points, firstPoint: number, second: Points, secondPoint: number): number {
+  const { width, values: left } = first;
+  const right = second.values;
+  let sum = 0;
+  for (let at = firstPoint * width, other = secondPoint * width, end = at + width; at < end; at++, other++) {
+    const gap = left[at] - right[other];
+    sum += gap * gap;
+  }
+  return sum;
+}
+
+/**
+ * The squared distances from `origin` to the points `start` … `end − 1`, written from `out[at]` on.
+ * Four at a time, since each sum must wait for its own last addition.
+ */
+export function squaredDistances(
+  origin: Float64Array,
+  points: Points,
+  start: number,
+  end: number,
+  out: Float64Array,
+  at: number,
+): void {
+  const { width, values } = points;
+  let point = start;
+  for (; point + 4 <= end; point += 4) {
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let axis = 0, from = point * width; axis < width; axis++, from++) {
+      const coordinate = origin[axis];
+      const firstGap = values[from] - coordinate;
+      const secondGap = values[from + width] - coordinate;
+      const thirdGap = values[from + 2 * width] - coordinate;
+      const fourthGap = values[from + 3 * width] - coordinate;
+      first += firstGap * firstGap;
+      second += secondGap * secondGap;
+      third += thirdGap * thirdGap;
+      fourth += fourthGap * fourthGap;
+    }
+    const to = at + point - start;
+    out[to] = first;
+    out[to + 1] = second;
+    out[to + 2] = third;
+    out[to + 3] = fourth;
+  }
+  for (; point < end; point++)
+    out[at + point - start] = squaredDistance({ count: 1, width, values: origin }, 0, points, point);
+}
+
+/** Numbers the clusters from 0 in the order of their first points, in place. Returns the old number of each. */
+export function renumber(clusters: Int32Array): number[] {
+  const numbers = new Map<number, number>();
+  for (let point = 0; point < clusters.length; point++) {
+    if (!numbers.has(clusters[point])) numbers.set(clusters[point], numbers.size);
+    clusters[point] = numbers.get(clusters[point]) as number;
+  }
+  return [...numbers.keys()];
+}

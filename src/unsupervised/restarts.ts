@@ -1,0 +1,70 @@
+import { allocate, counted, FoldwiseError, formatCount } from "../common/index.ts";
+import { type AnyJob, type Context, type Job, runTasks } from "../execution/index.ts";
+import { hashSeed } from "../math/index.ts";
+import { lloyd, type Partition } from "./lloyd.ts";
+import { type Points, pointAt } from "./points.ts";
+import { type Cloud, squaredLengths } from "./scan.ts";
+import { seedCenters } from "./seeding.ts";
+
+/** How hard k-means looks for its best partition. */
+export interface SearchOptions {
+  /** How many times to start from new centres, keeping the best end. Default 10. */
+  readonly restarts?: number;
+  /** For each start. Default 300. */
+  readonly maxIterations?: number;
+}
+
+export const DEFAULT_ITERATIONS = 300;
+const DEFAULT_RESTARTS = 10;
+
+const restartJob: Job<{ cloud: Cloud; k: number; maxIterations: number }, number, Partition> = {
+  name: "kMeans",
+  start:
+    ({ cloud, k, maxIterations }) =>
+    async (seed, context) =>
+      lloyd(cloud, await seedCenters(cloud, k, seed, context), maxIterations, context),
+};
+
+/** The jobs that clustering gives to threads. */
+export const unsupervisedJobs: readonly AnyJob[] = [restartJob];
+
+export function cloudOf(points: Points): Cloud {
+  return { ...points, squares: squaredLengths(points, allocate<Float64Array>(Float64Array, points.count)) };
+}
+
+export function sumOf(values: Float64Array): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
+/** How many distinct points there are, counting no further than `enough`. */
+export function countDistinct(points: Points, enough: number): number {
+  const seen = new Set<string>();
+  for (let point = 0; point < points.count && seen.size < enough; point++) seen.add(pointAt(points, point).join());
+  return seen.size;
+}
+
+export function needDistinct(points: Points, k: number): void {
+  const distinct = countDistinct(points, k);
+  if (distinct >= k) return;
+  const found = counted(distinct, "distinct row");
+  throw new FoldwiseError("too-little-data", `${found} cannot form ${formatCount(k)} clusters. Lower k.`);
+}
+
+/** The restart with the least sum of squares. A tie goes to the earlier one, whichever thread finishes first. */
+export async function bestPartition(
+  cloud: Cloud,
+  k: number,
+  options: SearchOptions,
+  context: Context,
+): Promise<Partition> {
+  const { restarts = DEFAULT_RESTARTS, maxIterations = DEFAULT_ITERATIONS } = options;
+  const seeds = Array.from({ length: k === 1 ? 1 : restarts }, (_, restart) => hashSeed(context.seed, restart));
+  let best: Partition | undefined;
+  let [least, earliest] = [Infinity, 0];
+  const onOutput = (partition: Partition, index: number): void => {
+    const total = sumOf(partition.withinSquares);
+    if (total < least || (total === least && index < earliest)) [best, least, earliest] = [partition, total, index];
+  };
+  await runTasks(restartJob, { cloud, k, maxIterations }, seeds, context, { stage: "k-means", onOutput });
+  return best as Partition;
+}
