@@ -105,6 +105,12 @@ describe("separation", () => {
     expect(model.separated).toEqual([]);
   });
 
+  test("Firth's fit converges with a coefficient for every pattern of rows", async () => {
+    const model = await logistic("y ~ g", { firth: true }).fit({ g: [..."aabbcd"], y: [0, 0, 1, 1, 0, 0] });
+    expect(model.converged).toBe(true);
+    expectClose(estimates(model), [0.2, 25, 5 / 3, 5 / 3].map(Math.log), 1e-8);
+  });
+
   test("when it is complete, the note names the column that causes it", async () => {
     const rows = { x: L.x, noise: [3, 1, 4, 1, 5, 9, 2, 6], y: [0, 0, 0, 0, 1, 1, 1, 1] };
     const model = await logistic("y ~ noise + x").fit(rows);

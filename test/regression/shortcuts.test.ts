@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { allRows } from "../../src/common/index.ts";
 import { createContext } from "../../src/execution/index.ts";
-import { glm, linear, logistic, table } from "../../src/index.ts";
+import { glm, linear, logistic, random, table } from "../../src/index.ts";
 import { briefContext, coreOf, prepareFit } from "../../src/learner/index.ts";
 import { randomTable } from "./random-table.ts";
 import { expectClose, pluck } from "./support.ts";
@@ -151,4 +151,44 @@ test("contributions add up to the linear predictor, about its mean", async () =>
   expect(scale).toBe("log-odds");
   expectClose(sums, [...logOdds], 1e-9, 1);
   expectClose(baseline[0], logOdds.reduce((sum, value) => sum + value) / 100);
+});
+
+test("estimates under a resample's counts equal those of refitting its rows", async () => {
+  const cases = fc.tuple(
+    fc.nat(1000),
+    formulas,
+    fc.constantFrom("gaussian", "binomial", "poisson"),
+    fc.constantFrom("w", undefined),
+  );
+  await fc.assert(
+    fc.asyncProperty(cases, async ([seed, formula, family, weights]) => {
+      const data = table(randomTable(seed, 400, family));
+      const [factory, options] = family === "gaussian" ? [linear, { weights }] : [glm, { family, weights }];
+      const learner = factory(formula, options);
+      const { fit } = coreOf(await learner.fit(data));
+      const drawn = random(seed + 1).sample(400, 400, { replace: true });
+      const counts = new Int32Array(400);
+      for (const row of drawn) counts[row]++;
+      const [expected] = figures(await learner.fit(data.take(drawn)));
+      const estimates = factory.family.reweighted(fit, fit.training)(counts);
+      // Each iterative fit stops by R's rule, from a start of its own.
+      expectClose(
+        Array.from(estimates, (value) => (Number.isNaN(value) ? null : value)),
+        expected,
+        family === "gaussian" ? 1e-8 : 1e-5,
+        0.01,
+      );
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+test("a resample that loses a level, or becomes separated, asks for a refit", async () => {
+  const rows = { g: [..."aaaabbbb"], y: [0, 1, 0, 1, 1, 0, 1, 1] };
+  for (const factory of [linear, logistic]) {
+    const { fit } = coreOf(await factory("y ~ g").fit(rows));
+    const reweighted = factory.family.reweighted(fit, fit.training);
+    expect(reweighted([2, 2, 2, 2, 0, 0, 0, 0])).toBeUndefined();
+    expect(reweighted([1, 1, 1, 1, 2, 0, 1, 1]) === undefined).toBe(factory === logistic);
+  }
 });

@@ -96,9 +96,23 @@ function exponential(x: v128): v128 {
   return f64x2.mul(series, i64x2.shl(i64x2.add(shifted, i64x2.splat(1023)), 52));
 }
 
+/** log(1 + x) for x from 0 to 1, as 2·atanh(s) with s = x/(2 + x) ≤ 1/3, where 16 terms give every digit. */
+function logOnePlus(x: v128): v128 {
+  const s = f64x2.div(x, f64x2.add(x, f64x2.splat(2)));
+  const s2 = f64x2.mul(s, s);
+  const s4 = f64x2.mul(s2, s2);
+  const s8 = f64x2.mul(s4, s4);
+  const first = join(line(1, 1.0 / 3, s2), line(1.0 / 5, 1.0 / 7, s2), s4);
+  const fifth = join(line(1.0 / 9, 1.0 / 11, s2), line(1.0 / 13, 1.0 / 15, s2), s4);
+  const ninth = join(line(1.0 / 17, 1.0 / 19, s2), line(1.0 / 21, 1.0 / 23, s2), s4);
+  const thirteenth = join(line(1.0 / 25, 1.0 / 27, s2), line(1.0 / 29, 1.0 / 31, s2), s4);
+  const late = join(ninth, thirteenth, s8);
+  return f64x2.mul(f64x2.add(s, s), join(first, join(fifth, late, s8), s8));
+}
+
 /**
- * Turns responses at `score` and weights at `curvature` into the scores and curvatures of a logistic regression, and η
- * into exp(−|η|), from which the smaller chance keeps its digits. Returns the loss less Σ weight·log(1 + exp(−|η|)).
+ * Turns responses at `score` and weights at `curvature` into the scores and curvatures of a logistic regression, and
+ * returns the log loss. Both chances come from exp(−|η|), so the smaller keeps its digits however far η goes.
  */
 export function logistic(eta: usize, score: usize, curvature: usize, count: usize): f64 {
   store<f64>((eta + count) << 3, 0);
@@ -115,10 +129,9 @@ export function logistic(eta: usize, score: usize, curvature: usize, count: usiz
     const isAbove = f64x2.gt(logOdds, f64x2.splat(0));
     const miss = f64x2.sub(v128.load((score + i) << 3), v128.and(isAbove, one));
     const residual = f64x2.add(miss, v128.bitselect(smaller, f64x2.neg(smaller), isAbove));
-    v128.store((eta + i) << 3, odds);
     v128.store((score + i) << 3, f64x2.mul(weight, residual));
     v128.store((curvature + i) << 3, f64x2.mul(weight, f64x2.mul(smaller, f64x2.sub(one, smaller))));
-    loss = join(loss, f64x2.mul(weight, f64x2.abs(miss)), size);
+    loss = join(loss, weight, join(logOnePlus(odds), f64x2.abs(miss), size));
   }
   return f64x2.extract_lane(loss, 0) + f64x2.extract_lane(loss, 1);
 }

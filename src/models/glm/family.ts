@@ -13,6 +13,7 @@ import {
 import { type GlmFields, glmFields } from "./fields.ts";
 import { fitGlm, type GlmState } from "./fit.ts";
 import type { GlmOptions, LogisticOptions } from "./options.ts";
+import { reweightedGlm } from "./reweighted.ts";
 import { likelihoodJob } from "./row-terms.ts";
 import { summarizeGlm } from "./summary.ts";
 
@@ -24,6 +25,7 @@ const common: Omit<Family<GlmOptions, GlmState, GlmFields>, "name" | "options" |
   fields: glmFields,
   summary: summarizeGlm,
   contributions: ({ state }, frame, rows) => linearContributions(state.predictor, frame, rows),
+  reweighted: ({ options }, training) => reweightedGlm(training, options),
   // Having this keeps the training rows, which term tests and influence measures refit on.
   complete: ({ state }) => state,
   stateSchema: (layout, target) =>

@@ -53,7 +53,7 @@ export function* maximizeFirth(likelihood: Likelihood, decomposition: Decomposit
     if (!last) throw new FoldwiseError("fit-failed", "Firth's fit overflowed. Check the offset and the weights.");
     const adjusted = { ...likelihood, basis: part ?? basis, sample: adjustedSample(likelihood.sample, basis, last) };
     const from = yield* evaluate(adjusted, free);
-    const converged = from !== undefined && from.decrement <= TOLERANCE * from.deviance;
+    const converged = from !== undefined && from.decrement <= TOLERANCE * likelihood.sample.rows.length;
     const move = from && !converged && iterations < MOST_ITERATIONS ? yield* advance(adjusted, from) : undefined;
     if (!move) return { coefficients, deviance: last.deviance, before: last, last, iterations, converged };
     free = move.to.coefficients;

@@ -49,15 +49,7 @@ function logisticTerms({ sample: { response, weights } }: Likelihood): RowTerms 
       values[curvature + i] = weights ? weights[start + i] : 1;
       if (y * (1 - y) > 0) loss += values[curvature + i] * (logRatio(y, 1) + logRatio(1 - y, 1));
     }
-    loss += sweepRoutines(workspace).logistic(eta, score, curvature, count);
-    if (weights) {
-      for (let i = 0; i < count; i++) loss += weights[start + i] * Math.log1p(values[eta + i]);
-      return 2 * loss;
-    }
-    // One logarithm of a product serves the whole block.
-    let product = 1;
-    for (let i = 0; i < count; i++) product *= 1 + values[eta + i];
-    return 2 * (loss + Math.log(product));
+    return 2 * (loss + sweepRoutines(workspace).logistic(eta, score, curvature, count));
   };
 }
 

@@ -5,6 +5,7 @@ import {
   columnMeans,
   type Decomposition,
   decompose,
+  LEAST_REMAINING_SHARE,
   leverages,
   MOST_COEFFICIENTS,
   type Passes,
@@ -13,14 +14,12 @@ import {
   sampleOf,
   squaresJob,
   squaresOf,
+  staysDetermined,
   subsample,
   sweepSums,
   workingCoordinates,
 } from "../regression/index.ts";
 import { coefficientsOf } from "./fit.ts";
-
-/** Where held-out rows carry nearly all that is known of a coefficient, taking them away would leave only rounding. */
-const LEAST_REMAINING_SHARE = 1e-4;
 
 function entriesOfFolds(foldOfRow: Int32Array): number[][] {
   const folds = new Map<number, number[]>();
@@ -53,12 +52,8 @@ function* changeWithout(
   whole: { root: Matrix; square: Matrix },
 ): Passes<Float64Array | undefined> {
   const { gradient, hessian } = yield* sweepSums(squaresJob, { ...squaresOf(fold, 0), basis });
-  const size = hessian.rows;
   const rest = cholesky({ ...hessian, values: hessian.values.map((sum, index) => whole.square.values[index] - sum) });
-  if (!rest) return undefined;
-  for (let j = 0; j < size; j++) {
-    if ((rest.values[j * size + j] / whole.root.values[j * size + j]) ** 2 < LEAST_REMAINING_SHARE) return undefined;
-  }
+  if (!rest || !staysDetermined(rest, whole.root)) return undefined;
   const change = solveCholesky(rest, gradient).map((step) => -step);
   return basis ? multiplyVector(basis, change) : change;
 }

@@ -16,6 +16,7 @@ import {
 import { crossFitLinear } from "./cross-fit.ts";
 import { diagnosticsOf, type LinearFields, linearFields } from "./fields.ts";
 import { fitLinear, type LinearOptions, type LinearState } from "./fit.ts";
+import { reweightedLinear } from "./reweighted.ts";
 import { summarizeLinear } from "./summary.ts";
 
 function stateSchema(layout: Layout, target: Target): StoredSchema<LinearState> {
@@ -61,6 +62,7 @@ const linearFamily: Family<LinearOptions, LinearState, LinearFields, "regression
     const values = await runPasses(crossFitLinear(training, foldOfRow), context);
     return values && candidates.map(() => ({ values: values.slice() }));
   },
+  reweighted: (_fit, training) => reweightedLinear(training),
   suggest: (problem) => (problem.task === "regression" && isWorthTrying(problem) ? [{}] : undefined),
 };
 

@@ -8,6 +8,7 @@ export * from "./intervals.ts";
 export * from "./passes.ts";
 export * from "./print.ts";
 export * from "./regression.ts";
+export * from "./reweighting.ts";
 export * from "./routines.ts";
 export * from "./sample.ts";
 export * from "./sweep.ts";

@@ -11,6 +11,8 @@ const STARS = [
 ] as const;
 const LEAST_PRINTED_P = 2e-16;
 const MOST_DECIMALS = 7;
+/** An estimate this small beside its standard error is a rounded zero, which must not set the column's format. */
+const ROUNDING = 1e-12;
 
 export function stars(p: number | null): string {
   return STARS.find(([bound]) => p !== null && p < bound)?.[1] ?? "";
@@ -39,7 +41,9 @@ export function formatAligned(values: readonly (number | null)[], digits = 4): s
 /** The table of R's summary. `statistic` is "t" or "z". */
 export function printCoefficients(coefficients: readonly Coefficient[], statistic: string, withOdds = false): string {
   if (coefficients.length === 0) return "No coefficients.";
-  const numbers = formatAligned(coefficients.flatMap(({ estimate, se }) => [estimate, se]));
+  const numbers = formatAligned(
+    coefficients.flatMap(({ estimate, se, statistic }) => [Math.abs(statistic ?? 1) < ROUNDING ? 0 : estimate, se]),
+  );
   const rows = coefficients.map((coefficient, row) => [
     coefficient.class === undefined ? coefficient.term : `${coefficient.class}: ${coefficient.term}`,
     numbers[2 * row],
