@@ -55,11 +55,8 @@ export function resolvePlan(plan: Resampling, source: Source): Resamples {
       return drawHoldouts(plan, source);
     case "bootstraps":
       return drawBootstraps(plan, source);
-    case "rollingOrigin": {
-      const units = unitsOf(table, rows, plan);
-      const shrinks = source.mayShrink && plan.initial === undefined && units.count <= (plan.folds ?? 5);
-      return rollForward({ rows, units }, shrinks ? { ...plan, folds: Math.max(1, units.count - 1) } : plan);
-    }
+    case "rollingOrigin":
+      return rollForward({ rows, units: unitsOf(table, rows, plan) }, plan, source.mayShrink);
     case "outOfBag":
       return listedResamples([{ train: rows, heldOut: rows }]);
   }

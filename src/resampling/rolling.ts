@@ -5,6 +5,7 @@ import type { Span, Spans } from "./resamples.ts";
 import { membersOf, rowsOfUnits } from "./units.ts";
 
 const DEFAULT_FOLDS = 5;
+const MOST_SHRUNK_FOLDS = 20;
 
 /** The lengths left out are those that make the last held-out period end with the last time. */
 function lengthsFor(options: RollingOriginOptions, timeCount: number): Record<"initial" | "horizon" | "step", number> {
@@ -20,10 +21,14 @@ function lengthsFor(options: RollingOriginOptions, timeCount: number): Record<"i
 }
 
 /** Training and held-out periods over units that are in time order. */
-export function rollForward({ rows, units }: Population, options: RollingOriginOptions): Spans {
+export function rollForward(population: Population, options: RollingOriginOptions, mayShrink = false): Spans {
+  const { rows, units } = population;
   const { gap = 0, window = Infinity, folds = Infinity } = options;
   const { initial, horizon, step } = lengthsFor(options, units.count);
   if (initial < 1 || horizon < 1 || initial + gap + horizon > units.count) {
+    const fewer = Math.min(options.folds ?? DEFAULT_FOLDS, units.count) - 1;
+    if (mayShrink && fewer > 0)
+      return rollForward(population, { ...options, folds: Math.min(fewer, MOST_SHRUNK_FOLDS) }, true);
     const found = counted(units.count, options.time === undefined ? "row" : "distinct time");
     const advice = "Ask for fewer folds or shorter periods.";
     throw new FoldwiseError("too-little-data", `The periods of rollingOrigin do not fit in ${found}. ${advice}`);

@@ -1,6 +1,13 @@
+import { FoldwiseError, formatCount } from "../../common/index.ts";
 import { type Context, type Job, runTasks, type TaskOptions } from "../../execution/index.ts";
 import type { LearnerSpec } from "../../learner/index.ts";
-import { type HeldOutRows, heldOutRows, type Resamples, resampleCount } from "../../resampling/index.ts";
+import {
+  type HeldOutRows,
+  heldOutRows,
+  type Partitions,
+  type Resamples,
+  resampleCount,
+} from "../../resampling/index.ts";
 import { crossFit } from "./cross-fit.ts";
 import type { FoldJob, FoldTask } from "./fold-job.ts";
 import type { Attempt } from "./forecast.ts";
@@ -24,6 +31,8 @@ export interface HeldOutPredictions {
   readonly records: readonly HeldOutRecord[];
 }
 
+const MOST_FITS = 1_000_000;
+
 /** Refits every candidate on every resample, by its family's shortcuts where it has any. */
 export async function predictHeldOut(
   contest: Contest,
@@ -33,20 +42,13 @@ export async function predictHeldOut(
   const { specs, setting, stage, isOutOfBag = false } = contest;
   const heldOut = heldOutRows(resamples);
   const records = emptyRecords(specs.length, heldOut, setting.target);
-  const settled: Uint8Array[] = [];
-  if (resamples.kind === "partitions") {
-    for (const members of groupPositions(specs, (spec, index) => (spec.tuning ? index : preparationKey(spec)))) {
-      const squad = { specs: members.map((index) => specs[index]), records: members.map((index) => records[index]) };
-      const isSettled = await crossFit(squad, setting, resamples, heldOut, context);
-      for (const index of members) settled[index] = isSettled;
-    }
-  }
+  const settled =
+    resamples.kind === "partitions" ? await takeShortcuts(contest, resamples, { heldOut, records }, context) : [];
   const teams = isOutOfBag ? specs.map((_, index) => [index]) : teamsOf(specs);
-  const tasks: FoldTask[] = [];
-  for (let resample = 0; resample < resampleCount(resamples); resample++) {
-    for (let team = 0; team < teams.length; team++)
-      if (!settled[teams[team][0]]?.[resample]) tasks.push({ team, resample });
-  }
+  const tasks = openTasks(
+    teams.map(([first]) => settled[first]),
+    resampleCount(resamples),
+  );
   const { table, structure, target } = setting;
   const teamSpecs = teams.map((members) => members.map((index) => specs[index]));
   const work = {
@@ -65,6 +67,37 @@ export async function predictHeldOut(
   };
   await runWithSpecs(contest.job, work, tasks, specs, context, { stage, onOutput });
   return { heldOut, records };
+}
+
+/** For each candidate and resample, whether work shared between the folds has already made its predictions. */
+async function takeShortcuts(
+  { specs, setting }: Contest,
+  partitions: Partitions,
+  { heldOut, records }: HeldOutPredictions,
+  context: Context,
+): Promise<Uint8Array[]> {
+  const settled: Uint8Array[] = [];
+  for (const members of groupPositions(specs, (spec, index) => (spec.tuning ? index : preparationKey(spec)))) {
+    const squad = { specs: members.map((index) => specs[index]), records: members.map((index) => records[index]) };
+    const isSettled = await crossFit(squad, setting, partitions, heldOut, context);
+    for (const index of members) settled[index] = isSettled;
+    if (context.due()) await context.pause();
+  }
+  return settled;
+}
+
+/** Fold by fold, so that a thread can use one preparation for several teams. */
+function openTasks(settledByTeam: readonly (Uint8Array | undefined)[], count: number): FoldTask[] {
+  const tasks: FoldTask[] = [];
+  for (let resample = 0; resample < count; resample++) {
+    for (let team = 0; team < settledByTeam.length; team++)
+      if (!settledByTeam[team]?.[resample]) tasks.push({ team, resample });
+    if (tasks.length > MOST_FITS) {
+      const problem = `This needs more than ${formatCount(MOST_FITS)} fits, which is the limit.`;
+      throw new FoldwiseError("limit-exceeded", `${problem} Use fewer folds, repeats or candidates.`);
+    }
+  }
+  return tasks;
 }
 
 function holdsFunction({ tuning }: LearnerSpec): boolean {
