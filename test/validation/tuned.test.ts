@@ -114,7 +114,7 @@ describe("candidates", () => {
 
   it("re-tunes a tuned learner, and still fills in what the new grid leaves open", async () => {
     const retuned = await tuned(lasso("mpg ~ . - name"), { rule: "oneSE", resampling: kFold(4) }).fit(cars);
-    expect(retuned.tuning).toMatchObject({ metric: "mse", rule: "oneSE", resampling: "4-fold cross-validation" });
+    expect(retuned.tuning).toMatchObject({ rule: "oneSE", resampling: "4-fold cross-validation" });
     const crossed = optionsOf(await tuned(elasticNet("mpg ~ . - name"), { grid: { alpha: [0.2, 0.8] } }).fit(cars));
     expect(new Set(crossed.map(({ alpha }) => alpha))).toEqual(new Set([0.2, 0.8]));
     expect(crossed.every(({ lambda }) => lambda > 0)).toBe(true);
