@@ -8,6 +8,8 @@ export type WrittenDate = Readonly<Record<DateOrder, number>>;
 
 const LONGEST_DATE = 64;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const DAYS_TO_1970 = 719_469;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const TIME =
   /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?: ?([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$/;
@@ -17,13 +19,25 @@ const YEAR_LAST = /^(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)$|^(\d\d?)\. ?(\d\d?)\. ?(
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)$/;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/ ](?:(\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d\d)|(\d{4}))$/;
 
-/** NaN when there is no such day. Two-digit years run from 1969 to 2068, as in POSIX and R. */
+/** Days since 1970 in the Gregorian calendar, or NaN when there is no such day. */
+export function calendarDays(year: number, month: number, day: number): number {
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  if (!(day >= 1 && day <= MONTH_LENGTHS[month - 1] + Number(month === 2 && isLeap))) return NaN;
+  // Counting years from March puts the leap day last.
+  const years = month > 2 ? year : year - 1;
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  return 365 * years + leapDays + Math.floor((153 * ((month + 9) % 12) + 2) / 5) + day - DAYS_TO_1970;
+}
+
+/** Divides last, to give the very double that a Date of that moment gives. */
+export function withTime(days: number, milliseconds: number): number {
+  return (days * MILLISECONDS_PER_DAY + milliseconds) / MILLISECONDS_PER_DAY;
+}
+
+/** Two-digit years run from 1969 to 2068, as in POSIX and R. */
 function daysOf(year: string, month: string | number, day: string): number {
   const fullYear = year.length > 2 ? Number(year) : Number(year) + (Number(year) < 69 ? 2000 : 1900);
-  const date = new Date(0);
-  date.setUTCFullYear(fullYear, Number(month) - 1, Number(day));
-  const exists = date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day);
-  return exists ? date.getTime() / MILLISECONDS_PER_DAY : NaN;
+  return calendarDays(fullYear, Number(month), Number(day));
 }
 
 function monthNumber(name: string): number {
@@ -52,22 +66,22 @@ function timeOfDay(parts: RegExpExecArray): number {
 
 /** The date that tidy text spells, if any. */
 export function readDate(word: string): WrittenDate | undefined {
-  if (word.length > LONGEST_DATE || !/\d\d/.test(word)) return undefined;
+  if (word.length > LONGEST_DATE || !/^(?:\d+[^\d]|[a-z]{3,9}[-/ .,]).*\d\d/is.test(word)) return undefined;
   const text = word.toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
   const milliseconds = time ? timeOfDay(time) : 0;
-  const withTime = (days: number): number => (days * MILLISECONDS_PER_DAY + milliseconds) / MILLISECONDS_PER_DAY;
+
   const day = time ? text.slice(0, time.index) : text;
   const ordered = YEAR_LAST.exec(day);
   if (ordered === null) {
-    const days = withTime(unorderedDays(day));
+    const days = withTime(unorderedDays(day), milliseconds);
     return Number.isNaN(days) ? undefined : { dmy: days, mdy: days, ymd: days };
   }
   const [first, second, third] = ordered.slice(1).filter(Boolean);
   const date = {
-    dmy: withTime(daysOf(third, second, first)),
-    mdy: withTime(daysOf(third, first, second)),
-    ymd: first.length === 2 && third.length === 2 ? withTime(daysOf(first, second, third)) : NaN,
+    dmy: withTime(daysOf(third, second, first), milliseconds),
+    mdy: withTime(daysOf(third, first, second), milliseconds),
+    ymd: first.length === 2 && third.length === 2 ? withTime(daysOf(first, second, third), milliseconds) : NaN,
   };
   return DATE_ORDERS.every((order) => Number.isNaN(date[order])) ? undefined : date;
 }

@@ -93,7 +93,7 @@ export function inferType(column: RawColumn, survey: Survey, rules: Rules): Colu
   if (rows[type] === 0) {
     if (rows.word > 0) return "category";
     if (rows.boolean > 0) return cells === "typed" && survey.rowsByForm[BOOLEAN] === 0 ? "category" : "boolean";
-    return "number";
+    return cells === "typed" && survey.words.some(Boolean) ? "category" : "number";
   }
   const isMixed = rows.word + rows.boolean + rows.number + rows.date > rows[type];
   if (isMixed) return isMostlyLabels(column.cells, survey, kinds, type, rows) ? "category" : type;

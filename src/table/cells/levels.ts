@@ -27,13 +27,13 @@ function missingTexts(column: RawColumn, words: readonly string[], { style }: Ru
 
 /** The sets of labels that differ only in letter case, each with its commonest spelling first. */
 function caseGroups(labels: readonly string[], rowsByText: Int32Array): string[][] {
-  const firstSpellings = new Map<string, string>();
+  const capitalised = new Map<string, string>();
+  for (const label of labels) if (label !== label.toLowerCase()) capitalised.set(label.toLowerCase(), label);
+  if (capitalised.size === 0) return [];
   const groups = new Map<string, Map<string, number>>();
   for (const label of labels) {
     const key = label.toLowerCase();
-    const first = firstSpellings.get(key);
-    if (first === undefined) firstSpellings.set(key, label);
-    else if (first !== label) groups.set(key, new Map());
+    if ((capitalised.get(key) ?? label) !== label) groups.set(key, new Map());
   }
   for (let code = 0; groups.size > 0 && code < labels.length; code++) {
     const rows = groups.get(labels[code].toLowerCase());

@@ -3,7 +3,9 @@ import type { Choice } from "../assemble.ts";
 import { Cells, EMPTY, QUOTED, TEXT } from "../cells/cells.ts";
 import { checkShape } from "../limits.ts";
 import { type Header, isComment } from "./header.ts";
+import { scanDate } from "./plain-date.ts";
 import { scanNumber } from "./plain-number.ts";
+import { RecentTexts } from "./recent-texts.ts";
 import { RowNumbers } from "./row-numbers.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -26,10 +28,11 @@ export class CsvRows {
   readonly #place: string;
   readonly #header: Header;
   readonly #choices: readonly Choice[];
+  readonly #recent = new RecentTexts();
   #capacity = 0;
-  /** By field: its cells, if it is read; and the same again, if it may hold numbers. */
+  /** By field: its cells, if it is read; and the same again, if it may hold numbers or dates. */
   #byField: (Cells | undefined)[] = [];
-  #numbersByField: (Cells | undefined)[] = [];
+  #valuesByField: (Cells | undefined)[] = [];
   #emptyRows = 0;
 
   constructor(place: string, header: Header, choices: readonly Choice[], fileRow: number) {
@@ -41,14 +44,15 @@ export class CsvRows {
 
   startBatch(capacity: number): void {
     this.#capacity = capacity;
+    this.#recent.clear();
     this.rowCount = 0;
     this.rowNumbers = new RowNumbers();
     this.cells = this.#choices.map(() => new Cells(this.#place, capacity));
     this.#byField = this.#header.names.map(() => undefined);
-    this.#numbersByField = [...this.#byField];
+    this.#valuesByField = [...this.#byField];
     for (const [index, { position, type }] of this.#choices.entries()) {
       this.#byField[position] = this.cells[index];
-      if (type !== "category") this.#numbersByField[position] = this.cells[index];
+      if (type !== "category") this.#valuesByField[position] = this.cells[index];
     }
   }
 
@@ -70,8 +74,8 @@ export class CsvRows {
   }
 
   #readRow(scanner: Scanner): boolean {
-    const numbersByField = this.#numbersByField;
-    const width = numbersByField.length;
+    const valuesByField = this.#valuesByField;
+    const width = valuesByField.length;
     const allowsComma = scanner.separator !== COMMA_BYTE;
     // In a file of one column, an empty line between two values is how a missing one is written.
     const row = this.rowCount + (width === 1 ? this.#emptyRows : 0);
@@ -79,7 +83,7 @@ export class CsvRows {
     let fieldCount = 0;
     let filledCount = 0;
     do {
-      const numbers = fieldCount < width ? numbersByField[fieldCount] : undefined;
+      const numbers = fieldCount < width ? valuesByField[fieldCount] : undefined;
       const end = numbers === undefined ? -1 : scanNumber(scanner, scanner.position, allowsComma, numbers, row);
       if (end < 0 || !scanner.endField(end)) {
         if (!this.#scanField(scanner)) return false;
@@ -112,10 +116,11 @@ export class CsvRows {
     if (cells === undefined) return;
     const { start, end, isQuoted } = scanner;
     const allowsComma = isQuoted || scanner.separator !== COMMA_BYTE;
+    const isValue =
+      this.#valuesByField[field] !== undefined &&
+      (scanNumber(scanner, start, allowsComma, cells, row) === end || scanDate(scanner, start, end, cells, row));
     if (start === end) cells.forms[row] = EMPTY;
-    else if (this.#numbersByField[field] === undefined || scanNumber(scanner, start, allowsComma, cells, row) !== end) {
-      cells.setText(row, scanner.field(), isQuoted ? QUOTED : TEXT);
-    }
+    else if (!isValue) this.#recent.store(scanner, field, cells, row, isQuoted ? QUOTED : TEXT);
   }
 
   #acceptRow(row: number): void {

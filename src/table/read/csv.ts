@@ -14,7 +14,7 @@ import { peek } from "./streams.ts";
 import { decodeText } from "./text.ts";
 import { rowsAboveTotal } from "./totals.ts";
 
-const LEAST_BLOCK = 2 ** 17;
+const LEAST_BLOCK = 2 ** 14;
 const SEPARATOR_LINE = /^"?sep=([^\w"\r\n\x7f-\uffff])"?[,;\t ]*[\r\n]/i;
 
 /** How a file is laid out, as its first rows show. */

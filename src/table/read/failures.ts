@@ -15,7 +15,9 @@ export function accessError(action: "read" | "write", name: string, cause: unkno
 /** What a format's library threw, as an error about the file. */
 export function damagedError(name: string, format: string, cause: unknown): FoldwiseError {
   if (cause instanceof FoldwiseError) return cause;
-  const message = `${name} cannot be read as ${format}: ${reasonOf(cause)}. It may be damaged or cut short.`;
+  // A library that trips over the bytes has nothing to tell a user.
+  const reason = cause instanceof TypeError || cause instanceof RangeError ? "" : `: ${reasonOf(cause)}`;
+  const message = `${name} cannot be read as ${format}${reason}. It may be damaged or cut short.`;
   return new FoldwiseError("bad-file", message, { cause });
 }
 

@@ -42,27 +42,41 @@ function scale(digits: number, lowBits: number, exponent: number): number {
   return digits < 1e21 && exponent <= 0 ? divideExactly(digits, (lowBits - (digits | 0)) | 0, POWERS[-exponent]) : NaN;
 }
 
+/** The value of the four digits at `position`, or −1. A byte is a digit when its excess over "0", plus 6, is under 16. */
+function fourDigits(view: DataView, position: number): number {
+  const excess = view.getInt32(position, true) ^ 0x30303030;
+  if (((excess | (excess + 0x06060606)) & 0xf0f0f0f0) !== 0) return -1;
+  const pairs = (Math.imul(excess, 10) + (excess >>> 8)) & 0x00ff00ff;
+  return (pairs & 0xff) * 100 + (pairs >>> 16);
+}
+
 /**
  * The shortcut for the cells of most files. Stores a number such as `-12.5` or `1e-3` that starts at `start`, and
  * returns where it ends, or −1. Whatever it declines is held as text, and read by the full rules.
  */
 export function scanNumber(block: Block, start: number, allowsComma: boolean, cells: Cells, row: number): number {
-  const { bytes } = block;
+  const { bytes, view } = block;
   // Signs come at random, so no branch depends on them.
   const minusCount = Number(bytes[start] === MINUS_BYTE);
   const first = start + minusCount;
   let position = first;
   let digits = 0;
   let lowBits = 0;
-  let mark = -1;
-  for (; ; position++) {
-    const byte = bytes[position];
-    const digit = byte - ZERO_BYTE;
-    if (digit >>> 0 <= 9) {
+  for (let digit = bytes[position] - ZERO_BYTE; digit >>> 0 <= 9; digit = bytes[++position] - ZERO_BYTE) {
+    digits = digits * 10 + digit;
+    lowBits = (Math.imul(lowBits, 10) + digit) | 0;
+  }
+  const mark = bytes[position] === POINT_BYTE || (bytes[position] === COMMA_BYTE && allowsComma) ? position++ : -1;
+  if (mark >= 0) {
+    for (let four = fourDigits(view, position); four >= 0; four = fourDigits(view, position)) {
+      digits = digits * 10_000 + four;
+      lowBits = (Math.imul(lowBits, 10_000) + four) | 0;
+      position += 4;
+    }
+    for (let digit = bytes[position] - ZERO_BYTE; digit >>> 0 <= 9; digit = bytes[++position] - ZERO_BYTE) {
       digits = digits * 10 + digit;
       lowBits = (Math.imul(lowBits, 10) + digit) | 0;
-    } else if (mark < 0 && (byte === POINT_BYTE || (byte === COMMA_BYTE && allowsComma))) mark = position;
-    else break;
+    }
   }
   const wholeCount = (mark < 0 ? position : mark) - first;
   const decimals = mark < 0 ? 0 : position - mark - 1;

@@ -3,6 +3,8 @@ export const CARRIAGE_RETURN = 13;
 const TAB = 9;
 const SPACE = 32;
 const QUOTE = 34;
+/** Digits are read four bytes at a time, also at the very end. */
+const PADDING = 8;
 
 /** A quote that is still open at the end of the text is "unclosed". One closed lines later, mid-field, is "stray". */
 export type Fault = "unclosed" | "stray";
@@ -11,23 +13,25 @@ export type Fault = "unclosed" | "stray";
 export interface Block {
   readonly text: string;
   readonly bytes: Uint8Array;
+  readonly view: DataView;
 }
 
 /** `text` must end in a line end, which stops every loop of the scanner. */
 export function blockOf(text: string, spare?: Uint8Array): Block {
-  const bytes = spare && spare.length > text.length ? spare : new Uint8Array(2 * text.length + 1);
+  const bytes = spare && spare.length > text.length + PADDING ? spare : new Uint8Array(2 * text.length + PADDING);
   const { read, written } = new TextEncoder().encodeInto(text, bytes);
   if (read !== text.length || written !== read) {
     for (let index = 0; index < text.length; index++) bytes[index] = Math.min(text.charCodeAt(index), 255);
   }
   bytes[text.length] = 0;
-  return { text, bytes };
+  return { text, bytes, view: new DataView(bytes.buffer) };
 }
 
 /** Cuts delimited text into fields. Any of CR, LF and CRLF ends a row. */
 export class Scanner {
   readonly text: string;
   readonly bytes: Uint8Array;
+  readonly view: DataView;
   readonly separator: number;
   position = 0;
   /** The last field read, without its quotes and surrounding space. */
@@ -35,11 +39,12 @@ export class Scanner {
   end = 0;
   isQuoted = false;
   isRowEnd = false;
-  #hasEscapes = false;
+  hasEscapes = false;
 
-  constructor({ text, bytes }: Block, separator: string) {
+  constructor({ text, bytes, view }: Block, separator: string) {
     this.text = text;
     this.bytes = bytes;
+    this.view = view;
     this.separator = separator.charCodeAt(0);
   }
 
@@ -57,7 +62,7 @@ export class Scanner {
 
   field(): string {
     const field = this.text.slice(this.start, this.end);
-    return this.#hasEscapes ? field.replaceAll('""', '"') : field;
+    return this.hasEscapes ? field.replaceAll('""', '"') : field;
   }
 
   /** Steps past the separator or line end at `position`. False when there is neither. */
@@ -115,6 +120,6 @@ export class Scanner {
     this.start = start;
     this.end = end;
     this.isQuoted = isQuoted;
-    this.#hasEscapes = hasEscapes;
+    this.hasEscapes = hasEscapes;
   }
 }

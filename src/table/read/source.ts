@@ -20,7 +20,8 @@ export interface Input extends Bytes {
 }
 
 const HEAD_BYTES = 1024;
-const MOST_CHUNK_BYTES = 2 ** 18;
+/** The text of a larger chunk would be allocated outside the young generation, at several times the cost. */
+const MOST_CHUNK_BYTES = 2 ** 15;
 
 /** An address without its password and query, which may hold secrets. */
 function addressName(address: string): string {
