@@ -30,6 +30,7 @@ export interface Estimate {
 const LEAST_ROWS_FOR_PILOT = 40_000;
 const LEAST_PILOT_ROWS = 1000;
 const LEAST_PILOT_ROWS_PER_COEFFICIENT = 30;
+const LEAST_PILOT_ROWS_PER_LEVEL = 5;
 const PILOT_SHARE = 8;
 /** Neighbouring rows are read much faster than scattered ones. */
 const PILOT_RUN = 128;
@@ -57,6 +58,15 @@ function compact(sample: Sample): Sample {
   return { ...sample, frame: { ...frame, rowCount: rows.length, values, offset }, rows: allRows(rows.length) };
 }
 
+/** Such a level would be aliased or separated, which is costly to find out by fitting. */
+function hasRareLevel({ frame, factors }: Sample): boolean {
+  return factors.some(({ feature, coordinates }) => {
+    const counts = new Int32Array(coordinates.length);
+    for (const code of frame.values[feature]) counts[code]++;
+    return counts.some((count) => count < LEAST_PILOT_ROWS_PER_LEVEL);
+  });
+}
+
 /** The fit to an eighth of a large sample. What has full rank and no separation there has neither fault in the whole. */
 function* pilotFit(likelihood: Likelihood): Passes<Estimate | undefined> {
   const { sample, outputs, family, link } = likelihood;
@@ -68,7 +78,7 @@ function* pilotFit(likelihood: Likelihood): Passes<Estimate | undefined> {
   for (let index = 0; index < count; index++)
     entries[index] = index * PILOT_SHARE - (index % PILOT_RUN) * (PILOT_SHARE - 1);
   const smaller = { ...likelihood, sample: compact(subsample(sample, entries)) };
-  if (!baselineOf(smaller).eta.every(Number.isFinite)) return undefined;
+  if (hasRareLevel(smaller.sample) || !baselineOf(smaller).eta.every(Number.isFinite)) return undefined;
   const pilot = yield* estimate(smaller, true);
   const isSound = pilot.maximum.converged && pilot.separated.length === 0 && pilot.decomposition.isWellConditioned;
   return isSound ? pilot : undefined;

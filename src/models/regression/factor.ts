@@ -10,7 +10,7 @@ import {
 } from "../../math/index.ts";
 import { overRows, type Passes, type RangeJob } from "./passes.ts";
 import { coordinateBlocks, outOfRange, type Sample } from "./sample.ts";
-import { type RowTerms, type Sums, type Sweep, sweepJob, sweepSums } from "./sweep.ts";
+import { LEAST_ROWS_PER_COLUMN, type RowTerms, type Sums, type Sweep, sweepJob, sweepSums } from "./sweep.ts";
 
 /** A least-squares problem. Its response is the sample's, less the offset and `responseShift`. */
 export interface Squares extends Sweep {
@@ -64,7 +64,7 @@ export const reflectionsJob: RangeJob<Squares, Matrix> = {
 /** The factor by Householder reflections, which is accurate however ill-conditioned the design. */
 export function* factorByReflections(squares: Squares): Passes<Matrix> {
   const size = squares.sample.shifts.length + 1;
-  const parts = yield* overRows(reflectionsJob, squares, squares.sample.rows.length, size);
+  const parts = yield* overRows(reflectionsJob, squares, squares.sample.rows.length, LEAST_ROWS_PER_COLUMN * size);
   if (parts.length === 1) return parts[0];
   const stacked = zeroMatrix(parts.length * size, size);
   for (const [index, part] of parts.entries()) {

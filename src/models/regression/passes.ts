@@ -21,17 +21,15 @@ export type Passes<Result> = Generator<Pass, Result, unknown[]>;
 
 const RANGE_UNIT = 4096;
 const MOST_RANGES = 64;
-/** Keeps the square matrices that the ranges return small beside the data. */
-const LEAST_ROWS_PER_COLUMN = 16;
 
 /** The sums of each range, in order. The ranges depend on the size alone, so threads never change a result. */
 export function* overRows<Shared, Sums>(
   job: RangeJob<Shared, Sums>,
   shared: Shared,
   rowCount: number,
-  width: number,
+  leastRows: number,
 ): Passes<Sums[]> {
-  const size = RANGE_UNIT * Math.ceil(Math.max(LEAST_ROWS_PER_COLUMN * width, rowCount / MOST_RANGES, 1) / RANGE_UNIT);
+  const size = RANGE_UNIT * Math.ceil(Math.max(leastRows, rowCount / MOST_RANGES, 1) / RANGE_UNIT);
   const ranges: RowRange[] = [];
   for (let start = 0; start < rowCount; start += size) ranges.push({ start, end: Math.min(rowCount, start + size) });
   return (yield { job, shared, ranges }) as Sums[];

@@ -54,8 +54,18 @@ export function sweepJob<Kind extends Sweep>(name: string, termsOf: (sweep: Kind
   };
 }
 
+/** Keeps the square matrices that the ranges return small beside the data. */
+export const LEAST_ROWS_PER_COLUMN = 16;
+
+/** Enough rows that summing them takes several times as long as handing the sums back, also where levels make it quick. */
+function leastRangeRows(sweep: Sweep): number {
+  const width = sweepWidth(sweep);
+  const multiplied = sweep.basis ? width : sweep.sample.dense.length;
+  return Math.max(LEAST_ROWS_PER_COLUMN * sweep.outputs * width, (500 * width ** 2) / (600 + multiplied ** 2));
+}
+
 export function* sweepSums<Kind extends Sweep>(job: RangeJob<Kind, Sums>, sweep: Kind): Passes<Sums> {
-  const [total, ...others] = yield* overRows(job, sweep, sweep.sample.rows.length, sweep.outputs * sweepWidth(sweep));
+  const [total, ...others] = yield* overRows(job, sweep, sweep.sample.rows.length, leastRangeRows(sweep));
   for (const { deviance, gradient, hessian } of others) {
     total.deviance += deviance;
     for (let index = 0; index < gradient.length; index++) total.gradient[index] += gradient[index];
