@@ -1,5 +1,5 @@
 import { didYouMean, quote } from "../common/index.ts";
-import type { ColumnType, Table } from "../table/index.ts";
+import { type CategoryColumn, type ColumnType, labelKey, type Table } from "../table/index.ts";
 import { matchArguments, truthOf } from "./arguments.ts";
 import type { Expression, Instruction } from "./expression.ts";
 import { BINARY, type BinaryName, isBinary, isUnary, UNARY, type UnaryName } from "./functions.ts";
@@ -83,7 +83,9 @@ function compileTextComparison(chain: Chain, table: Table): Typed | undefined {
   const [column] = other.expression;
   if (other.type === "category" && column.op === "column" && (operator === "==" || operator === "!=")) {
     const text = literal.value.normalize();
-    const matches: Typed = { expression: [{ op: "matches", name: column.name, text }], type: "boolean" };
+    const { levels } = table.stored(column.name) as CategoryColumn;
+    const isExact = levels.filter((level) => labelKey(level) === labelKey(text)).length > 1;
+    const matches: Typed = { expression: [{ op: "matches", name: column.name, text, isExact }], type: "boolean" };
     return operator === "==" ? matches : unary("not", matches);
   }
   const day = /^\d{4}-\d\d-\d\d$/.test(literal.value) ? Date.parse(literal.value) / DAY_MILLISECONDS : Number.NaN;

@@ -1,15 +1,23 @@
 import { allocate } from "../common/index.ts";
-import type { CategoryColumn, Column, NumericColumn } from "../table/index.ts";
+import { type CategoryColumn, type Column, labelKey, type NumericColumn } from "../table/index.ts";
 import { BINARY, type BinaryName, isUnary, UNARY, type UnaryName } from "./functions.ts";
 import { momentsOf } from "./numbers.ts";
 
-/** One operation of a stack machine. `matches` pushes whether a text column has the given value. */
+/** One operation of a stack machine. */
 export type Instruction =
   | { readonly op: "column"; readonly name: string }
   | { readonly op: "constant"; readonly value: number }
-  | { readonly op: "matches"; readonly name: string; readonly text: string }
+  | Matching
   | Scaling
   | { readonly op: UnaryName | BinaryName };
+
+/** Whether a text column has the given value. Unless `isExact`, a word's letter case does not count, as for levels. */
+interface Matching {
+  readonly op: "matches";
+  readonly name: string;
+  readonly text: string;
+  readonly isExact: boolean;
+}
 
 /** (x − center) / scale. Either is NaN until it has been learned. */
 interface Scaling {
@@ -57,9 +65,11 @@ export function mapValues(values: Float64Array, transform: (value: number, row: 
   return mapped;
 }
 
-function matches({ codes, levels }: CategoryColumn, text: string): Float64Array {
-  const wanted = levels.indexOf(text);
-  return Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : Number(code === wanted)));
+function matches({ codes, levels }: CategoryColumn, { text, isExact }: Matching): Float64Array {
+  const answers = levels.map((level) => Number(isExact ? level === text : labelKey(level) === labelKey(text)));
+  const found = allocate<Float64Array>(Float64Array, codes.length);
+  for (let row = 0; row < codes.length; row++) found[row] = codes[row] < 0 ? Number.NaN : answers[codes[row]];
+  return found;
 }
 
 /** A constant stays one number on the stack. */
@@ -78,7 +88,7 @@ function applyBinary(left: Operand, right: Operand, apply: (left: number, right:
 function execute(instruction: Instruction, stack: Operand[], source: ColumnSource): Operand {
   if (instruction.op === "column") return (source.stored(instruction.name) as NumericColumn).values;
   if (instruction.op === "constant") return instruction.value;
-  if (instruction.op === "matches") return matches(source.stored(instruction.name) as CategoryColumn, instruction.text);
+  if (instruction.op === "matches") return matches(source.stored(instruction.name) as CategoryColumn, instruction);
   const top = stack.pop() as Operand;
   if (instruction.op === "scale") return applyUnary(top, (value) => (value - instruction.center) / instruction.scale);
   const { op } = instruction;

@@ -14,7 +14,7 @@ export {
 } from "./expression.ts";
 export { checkCells, designMatrix, fillDesign } from "./fill.ts";
 export * from "./frame.ts";
-export { checkFormula, formulaColumns, formulaText, parseFormula } from "./input.ts";
+export { checkFormula, formulaText, parseFormula } from "./input.ts";
 export { learnEncoding, referenceNames } from "./learn.ts";
 export { codeColumn, findLevel, labelOf, levelTotals, presentLevels, recode } from "./levels.ts";
 export { finiteValues, hasGaps, momentsOf, withoutInfinities } from "./numbers.ts";
@@ -34,3 +34,4 @@ export {
 export { errorAt } from "./syntax.ts";
 export { expandTerms, type Predictors } from "./terms.ts";
 export type { Variable } from "./variable.ts";
+export { formulaColumns } from "./columns.ts";

@@ -1,11 +1,10 @@
 import * as v from "valibot";
 import { checkOptions, columnName, FoldwiseError, formatCount, quote } from "../common/index.ts";
-import { truthOf } from "./arguments.ts";
 import type { FormulaInput } from "./frame.ts";
 import { LONGEST_FORMULA } from "./limits.ts";
 import { parse } from "./parse.ts";
 import { printName } from "./print.ts";
-import type { Argument, Formula, Syntax } from "./syntax.ts";
+import type { Formula } from "./syntax.ts";
 
 type FormulaParts = Exclude<FormulaInput, string>;
 
@@ -54,25 +53,3 @@ export function checkFormula(input: unknown): FormulaInput {
   return checked;
 }
 
-function leavesOf(syntax: Syntax): Syntax[] {
-  if (syntax.kind === "group") return leavesOf(syntax.inner);
-  if (syntax.kind === "prefix") return leavesOf(syntax.operand);
-  if (syntax.kind === "chain") return [syntax.first, ...syntax.rest.map(({ operand }) => operand)].flatMap(leavesOf);
-  if (syntax.kind !== "call") return [syntax];
-  const isFlag = ({ name, value }: Argument): boolean => name !== undefined && truthOf(value) !== undefined;
-  return syntax.arguments.flatMap((argument) => (isFlag(argument) ? [] : leavesOf(argument.value)));
-}
-
-/** The columns that each side of a formula names, and whether `.` brings in the others. */
-export function formulaColumns(input: FormulaInput): { response: string[]; predictors: string[]; hasDot: boolean } {
-  const formula = parseFormula(input);
-  const namesIn = (leaves: Syntax[]): string[] => [
-    ...new Set(leaves.flatMap((leaf) => (leaf.kind === "name" ? leaf.name : []))),
-  ];
-  const right = leavesOf(formula.predictors);
-  return {
-    response: namesIn(leavesOf(formula.response)),
-    predictors: namesIn(right),
-    hasDot: right.some(({ kind }) => kind === "dot"),
-  };
-}

@@ -38,7 +38,7 @@ export function expressionSchema(): StoredSchema<Expression> {
   const instruction = v.variant("op", [
     v.object({ op: v.literal("column"), name: v.string() }),
     v.object({ op: v.literal("constant"), value: storedNumber() }),
-    v.object({ op: v.literal("matches"), name: v.string(), text: v.string() }),
+    v.object({ op: v.literal("matches"), name: v.string(), text: v.string(), isExact: v.boolean() }),
     v.object({ op: v.literal("scale"), center: storedNumber(), scale: storedNumber() }),
     v.object({ op: v.picklist(operations) }),
   ]);

@@ -1,4 +1,4 @@
-import { formatCount } from "../common/index.ts";
+import { type FoldwiseError, formatCount } from "../common/index.ts";
 import type { Table } from "../table/index.ts";
 import { findColumn } from "./compile.ts";
 import type { Term } from "./frame.ts";
@@ -24,8 +24,14 @@ export interface Predictors {
 type TermSet = Map<string | number, readonly number[]>;
 
 /** Bounds the time spent on terms that turn out to be repeats or are removed again. */
-const MOST_WORK = 5_000_000;
+const MOST_WORK = 3_000_000;
 const WORK_PER_TERM = 3;
+
+const TERM_OPERATORS = ["+", "-", ":", "*", "/", "%in%"];
+
+function notJoining(operator: string, span: Span): FoldwiseError {
+  return errorAt(span, `"${operator}" does not join terms. Put it inside I(), as in I(a ${operator} b).`);
+}
 
 function union(first: readonly number[], second: readonly number[]): number[] {
   const merged: number[] = [];
@@ -64,6 +70,7 @@ class Expansion {
       case "chain":
         return this.chain(syntax, sign);
       case "dot":
+        this.spend(this.dot().length, syntax.span);
         return this.mainEffects(this.dot().map((name) => this.column(name, syntax.span)));
       case "name": {
         const name = findColumn(this.table, syntax.name, syntax.span);
@@ -183,6 +190,7 @@ class Expansion {
   private chain(chain: Chain, sign: number): TermSet {
     const [{ operator: leading }] = chain.rest;
     if (leading === "^") return this.power(chain);
+    if (!TERM_OPERATORS.includes(leading)) throw notJoining(leading, chain.span);
     const innerSign = leading === "+" || leading === "-" ? sign : 0;
     let terms = this.expand(chain.first, innerSign);
     for (const { operator, operand } of chain.rest) {
@@ -215,7 +223,7 @@ class Expansion {
       case "%in%":
         return this.interact(left, this.together(right, span), span);
       default:
-        throw errorAt(span, `"${operator}" does not join terms. Put it inside I(), as in I(a ${operator} b).`);
+        throw notJoining(operator, span);
     }
   }
 }
