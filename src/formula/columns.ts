@@ -34,7 +34,8 @@ function removalsOf(syntax: Syntax): Syntax[] {
   if (others.some(hasDot)) return [];
   const isSumOfNames = (part: Syntax): boolean =>
     part.kind === "chain"
-      ? isSumOfNames(part.first) && part.rest.every(({ operator, operand }) => operator === "+" && isSumOfNames(operand))
+      ? isSumOfNames(part.first) &&
+        part.rest.every(({ operator, operand }) => operator === "+" && isSumOfNames(operand))
       : part.kind === "name" || (part.kind === "group" && isSumOfNames(part.inner));
   return syntax.rest.flatMap(({ operator, operand }) => (operator === "-" && isSumOfNames(operand) ? operand : []));
 }

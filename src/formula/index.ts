@@ -1,3 +1,4 @@
+export { formulaColumns } from "./columns.ts";
 export { hasColumn } from "./compile.ts";
 export { type Design, type DesignColumn, type DesignOptions, designOf, featuresByVariable } from "./design.ts";
 export { type Draft, describeSources, draftVariables, gapsOf } from "./draft.ts";
@@ -34,4 +35,3 @@ export {
 export { errorAt } from "./syntax.ts";
 export { expandTerms, type Predictors } from "./terms.ts";
 export type { Variable } from "./variable.ts";
-export { formulaColumns } from "./columns.ts";

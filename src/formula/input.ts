@@ -52,4 +52,3 @@ export function checkFormula(input: unknown): FormulaInput {
   parseFormula(checked);
   return checked;
 }
-

@@ -12,15 +12,29 @@ test("errors show the place and say what to do", () => {
     ...["mpg ~ log(origin)", "mpg ~ log(horsepower)", "mpg ~ log(.)", "mpg ~ log(poly(horsepower, 2))"],
     ...["mpg ~ poly(horsepower, 4)", "mpg ~ poly(horsepower, degre = 2)", "mpg ~ poly(horsepower, 2, TRUE)"],
     ...["mpg ~ ns(horsepower, knots = 200)", "mpg ~ origin:offset(horsepower)", 'mpg ~ relevel(origin, "jpn")'],
-    ...["mpg ~ mpg", "log(mpg) ~ origin:I(mpg * 2)", "mpg ~ offset(mpg)", "mpg + horsepower ~ origin", "log(horsepower) ~ mpg"],
+    ...[
+      "mpg ~ mpg",
+      "log(mpg) ~ origin:I(mpg * 2)",
+      "mpg ~ offset(mpg)",
+      "mpg + horsepower ~ origin",
+      "log(horsepower) ~ mpg",
+    ],
     `mpg ~ ${"horsepower + ".repeat(20)}weight${" + origin".repeat(20)}`,
   ];
   expect(formulas.map((formula) => failure(() => prepared(formula, cars))).join("\n\n")).toMatchSnapshot();
 });
 
-test.each([undefined, null, 3, ["y"], {}, { response: 1 }, { response: "y", predictors: "x" }, { response: "y", x: [] }])(
-  "%j is no formula",
-  (input) => expect(failure(() => checkFormula(input))).toMatch(/^bad-(formula|option): .*formula/),
+test.each([
+  undefined,
+  null,
+  3,
+  ["y"],
+  {},
+  { response: 1 },
+  { response: "y", predictors: "x" },
+  { response: "y", x: [] },
+])("%j is no formula", (input) =>
+  expect(failure(() => checkFormula(input))).toMatch(/^bad-(formula|option): .*formula/),
 );
 
 test("parts become text, whatever their names", () => {
@@ -32,16 +46,22 @@ test("parts become text, whatever their names", () => {
 });
 
 test("a column that is spelled like a call stays apart from it", () => {
-  expect(designNames("y ~ . + log(x)", { y: [1, 2, 3], x: [1, 2, 4], "log(x)": [5, 3, 1] })).toEqual(["x", "`log(x)`", "log(x)"]);
+  expect(designNames("y ~ . + log(x)", { y: [1, 2, 3], x: [1, 2, 4], "log(x)": [5, 3, 1] })).toEqual([
+    "x",
+    "`log(x)`",
+    "log(x)",
+  ]);
 });
 
 test("formulaColumns lists what each side names", () => {
   const columns = { response: ["y"], predictors: ["x"], removed: ["id", "a", "b"], hasDot: true };
   expect(formulaColumns("log(y) ~ . + poly(x, 2, raw = T) - id - x - (a + b)")).toEqual(columns);
-  for (const formula of ["y ~ .^2 - x", "y ~ . - x + .", "y ~ . - log(x)"]) expect(formulaColumns(formula).removed).toEqual([]);
+  for (const formula of ["y ~ .^2 - x", "y ~ . - x + .", "y ~ . - log(x)"])
+    expect(formulaColumns(formula).removed).toEqual([]);
 });
 
-const wide = (count) => Object.fromEntries(Array.from({ length: count + 1 }, (_, index) => [index ? `x${index}` : "y", [1, 2, 4]]));
+const wide = (count) =>
+  Object.fromEntries(Array.from({ length: count + 1 }, (_, index) => [index ? `x${index}` : "y", [1, 2, 4]]));
 const sum = (count) => Array.from({ length: count }, (_, index) => `x${index + 1}`).join(" + ");
 
 test.each([
@@ -55,7 +75,9 @@ test.each([
   ["degree", "y ~ poly(x1, 1e9, raw = TRUE)"],
   ["polynomial columns", `y ~ polym(${sum(30).replaceAll(" +", ",")}, degree = 9, raw = TRUE)`],
   ["spline columns", "y ~ ns(x1, 1e6)"],
-])("there is a limit on %s", (_, formula) => expect(failure(() => prepared(formula, wide(30)))).toMatch(/^limit-exceeded/));
+])("there is a limit on %s", (_, formula) =>
+  expect(failure(() => prepared(formula, wide(30)))).toMatch(/^limit-exceeded/),
+);
 
 test("a design too wide is refused, though trees may have its features", () => {
   const codes = Array.from({ length: 200 }, (_, row) => `level ${row}`);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
 import * as v from "valibot";
+import { expect, test } from "vitest";
 import { FoldwiseError } from "../../src/common/index.ts";
 import { pipelineSchema, replay } from "../../src/learner/pipeline/index.ts";
 import { table } from "../../src/table/index.ts";
@@ -16,17 +16,65 @@ const data = table({
   none: [null, null, null, null, null, null],
 });
 const schema = pipelineSchema();
-const LEAVES = ["x", "z", "g", "b", "day", "none", "y", ".", "0", "1", "2", "0.5", "1e308", "TRUE", '"a"', '"2024-01-03"', "`z`"];
+const LEAVES = [
+  "x",
+  "z",
+  "g",
+  "b",
+  "day",
+  "none",
+  "y",
+  ".",
+  "0",
+  "1",
+  "2",
+  "0.5",
+  "1e308",
+  "TRUE",
+  '"a"',
+  '"2024-01-03"',
+  "`z`",
+];
 const OPERATORS = ["+", "+", "-", "*", "/", ":", "^", "%in%", "%%", "==", ">", "&", "|"];
-const CALLS = ["I", "I", "log", "sqrt", "exp", "scale", "factor", "relevel", "poly", "polym", "ns", "offset", "c", "pmax"];
-const NAMES = ["", "", "", "", "", "degree = ", "raw = ", "knots = ", "Boundary.knots = ", "intercept = ", "ref = ", "center = "];
+const CALLS = [
+  "I",
+  "I",
+  "log",
+  "sqrt",
+  "exp",
+  "scale",
+  "factor",
+  "relevel",
+  "poly",
+  "polym",
+  "ns",
+  "offset",
+  "c",
+  "pmax",
+];
+const NAMES = [
+  "",
+  "",
+  "",
+  "",
+  "",
+  "degree = ",
+  "raw = ",
+  "knots = ",
+  "Boundary.knots = ",
+  "intercept = ",
+  "ref = ",
+  "center = ",
+];
 
 /** Whatever is accepted must also store, and replay to the frame that it was trained on. */
 function isAccepted(formula) {
   try {
     const { pipeline, training } = prepared(formula, data);
     expect(v.safeParse(schema, pipeline).issues).toBeUndefined();
-    expect(replay(pipeline, data).values.map((values) => [...values])).toEqual(training.frame.values.map((values) => [...values]));
+    expect(replay(pipeline, data).values.map((values) => [...values])).toEqual(
+      training.frame.values.map((values) => [...values]),
+    );
     expect(designColumns(training.frame, training.rows).flat().some(Number.isNaN)).toBe(false);
     expect(training.response.every(Number.isFinite)).toBe(true);
     return true;
@@ -37,9 +85,17 @@ function isAccepted(formula) {
 }
 
 test("any text gives a result or a FoldwiseError", () => {
-  const token = fc.oneof(fc.constantFrom(...LEAVES, ...OPERATORS, ...CALLS, ..."()(),~`\"'\\=! "), fc.string({ unit: "binary", maxLength: 2 }));
-  const text = fc.tuple(fc.constantFrom("", "y ~ "), fc.array(token, { maxLength: 10 })).map(([start, tokens]) => start + tokens.join(""));
-  fc.assert(fc.property(text, (formula) => void isAccepted(formula)), { seed: 1, numRuns: 3000 });
+  const token = fc.oneof(
+    fc.constantFrom(...LEAVES, ...OPERATORS, ...CALLS, ..."()(),~`\"'\\=! "),
+    fc.string({ unit: "binary", maxLength: 2 }),
+  );
+  const text = fc
+    .tuple(fc.constantFrom("", "y ~ "), fc.array(token, { maxLength: 10 }))
+    .map(([start, tokens]) => start + tokens.join(""));
+  fc.assert(
+    fc.property(text, (formula) => void isAccepted(formula)),
+    { seed: 1, numRuns: 3000 },
+  );
 });
 
 test("so does any well-formed formula", () => {
@@ -52,10 +108,17 @@ test("so does any well-formed formula", () => {
       { weight: 2, arbitrary: tie("call") },
     ),
     call: fc
-      .tuple(fc.constantFrom(...CALLS), tie("node"), fc.array(fc.tuple(fc.constantFrom(...NAMES), tie("node")), { maxLength: 1 }))
+      .tuple(
+        fc.constantFrom(...CALLS),
+        tie("node"),
+        fc.array(fc.tuple(fc.constantFrom(...NAMES), tie("node")), { maxLength: 1 }),
+      )
       .map(([name, first, more]) => `${name}(${[first, ...more.map((argument) => argument.join(""))]})`),
   }));
-  const formulas = fc.oneof(node.map((right) => `y ~ ${right}`), node.map((left) => `${left} ~ b`));
+  const formulas = fc.oneof(
+    node.map((right) => `y ~ ${right}`),
+    node.map((left) => `${left} ~ b`),
+  );
   let accepted = 0;
   const count = (formula) => {
     accepted += Number(isAccepted(formula));

@@ -65,6 +65,8 @@ test("a step's options can be tuned", async () => {
   const wave = (speed) => Array.from({ length: 40 }, (_, row) => Math.sin(speed * row));
   const [a, b] = [wave(1), wave(2.3)];
   const data = table({ a, twin: a, b, y: b });
-  const model = await tuned(linear("y ~ .", { steps: [pca()] }), { grid: { "pca.count": [1, 2] } }).fit(data, { threads: 1 });
+  const model = await tuned(linear("y ~ .", { steps: [pca()] }), { grid: { "pca.count": [1, 2] } }).fit(data, {
+    threads: 1,
+  });
   expect(model.coefficients.map(({ term }) => term)).toEqual(["(Intercept)", "PC1", "PC2"]);
 });

@@ -1,5 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { completeRows, observedResponse, replay, toResponseScale, unseenLevels } from "../../src/learner/pipeline/index.ts";
+import {
+  completeRows,
+  observedResponse,
+  replay,
+  toResponseScale,
+  unseenLevels,
+} from "../../src/learner/pipeline/index.ts";
 import { cellAt, table } from "../../src/table/index.ts";
 import { designColumns, designNames, failure, featureNames, prepared } from "./support.ts";
 
@@ -12,7 +18,11 @@ describe("the dot", () => {
     ["unit", ["m", "m", null, "m", "m"], "is constant"],
     ["year", [1, 1, 1, 1, 1], "is constant"],
     ["code", ["r1", "r2", "r3", "r4", "r5"], "identifier"],
-    ...["id", "ID", "user_id", "PassengerId", "Patient ID", "Unnamed: 0", "column1"].map((name) => [name, [9, 3, 4, 1, 7], "identifier"]),
+    ...["id", "ID", "user_id", "PassengerId", "Patient ID", "Unnamed: 0", "column1"].map((name) => [
+      name,
+      [9, 3, 4, 1, 7],
+      "identifier",
+    ]),
   ])("leaves out %s, unless it is named", (name, values, reason) => {
     const data = { ...base, [name]: values };
     const result = prepared("y ~ .", data, { rows: [0, 0, 1, 2, 3, 3] });
@@ -29,7 +39,9 @@ describe("the dot", () => {
     ["id", [1, 1, 2, 2, 3]],
     ["index", [0.5, 1, 2, 3, 4]],
     ["kind", g],
-  ])("keeps %s", (name, values) => expect(featureNames(prepared("y ~ .", { ...base, [name]: values }))).toEqual(["x", name]));
+  ])("keeps %s", (name, values) =>
+    expect(featureNames(prepared("y ~ .", { ...base, [name]: values }))).toEqual(["x", name]),
+  );
 
   test("tells mostly distinct text from a category with many levels", () => {
     const text = (levels) => Array.from({ length: 240 }, (_, row) => `v${row % levels}`);
@@ -49,7 +61,11 @@ describe("rows", () => {
 
   test("those without a response, a weight or a predictor are left out, each with a note", () => {
     const { training, notes, pipeline } = prepared("y ~ x + g", data, { weights: "w" });
-    expect([[...training.rows], [...training.response], [...training.weights]]).toEqual([[0, 3], [2, 4], [1, 3]]);
+    expect([[...training.rows], [...training.response], [...training.weights]]).toEqual([
+      [0, 3],
+      [2, 4],
+      [1, 3],
+    ]);
     expect(pipeline.layout.features[1]).toMatchObject({ levels: ["a", "b"], shares: Float64Array.of(0.25, 0.75) });
     expect(notes).toEqual([
       'Left out 1 row with a missing response "y".',
@@ -60,11 +76,16 @@ describe("rows", () => {
 
   test("a family that routes missing values keeps them", () => {
     const { training } = prepared("y ~ x", data, { missing: "route" });
-    expect([[...training.rows], [...completeRows(training.frame)]]).toEqual([[0, 1, 3, 4], [0, 2, 3, 4]]);
+    expect([[...training.rows], [...completeRows(training.frame)]]).toEqual([
+      [0, 1, 3, 4],
+      [0, 2, 3, 4],
+    ]);
   });
 
   test.each([[-1], [null], [Infinity]])("a weight of %s is refused", (weight) => {
-    expect(failure(() => prepared("y ~ x", { ...base, w: [1, weight, 1, 1, 1] }, { weights: "w" }))).toMatch(/^bad-data: Row 2, column "w"/);
+    expect(failure(() => prepared("y ~ x", { ...base, w: [1, weight, 1, 1, 1] }, { weights: "w" }))).toMatch(
+      /^bad-data: Row 2, column "w"/,
+    );
   });
 
   test("an infinite value is refused in training, and missing in prediction", () => {
@@ -72,17 +93,28 @@ describe("rows", () => {
     expect(failure(() => prepared("y ~ x", infinite))).toMatch(/^bad-data: "x" is infinite in row 3/);
     expect(failure(() => prepared("x ~ y", infinite))).toMatch(/^bad-data: The response "x" is not finite in row 3/);
     const { pipeline, training } = prepared("y ~ x", infinite, { rows: [0, 1, 3] });
-    expect([training.frame.values[0][2], replay(pipeline, [{ x: -Infinity }]).values[0][0]]).toEqual([Number.NaN, Number.NaN]);
+    expect([training.frame.values[0][2], replay(pipeline, [{ x: -Infinity }]).values[0][0]]).toEqual([
+      Number.NaN,
+      Number.NaN,
+    ]);
   });
 
   test("an undefined value is missing, with a note", () => {
-    expect(prepared("y ~ sqrt(x - 2)", base).notes[0]).toBe('"sqrt(x - 2)" is undefined in 1 row, as in row 1, where "x" is 1. It counts as missing.');
+    expect(prepared("y ~ sqrt(x - 2)", base).notes[0]).toBe(
+      '"sqrt(x - 2)" is undefined in 1 row, as in row 1, where "x" is 1. It counts as missing.',
+    );
   });
 
   test("a plain numeric column is not copied, and only such formulas let folds share a frame", () => {
     const given = table(base);
     expect(prepared("y ~ x", given).training.frame.values[0]).toBe(given.stored("x").values);
-    const formulas = ["y ~ poly(x, 2, raw = TRUE) + log(x)", "y ~ poly(x, 2)", "y ~ ns(x, 2)", "y ~ I(scale(x)^2)", "scale(y) ~ x"];
+    const formulas = [
+      "y ~ poly(x, 2, raw = TRUE) + log(x)",
+      "y ~ poly(x, 2)",
+      "y ~ ns(x, 2)",
+      "y ~ I(scale(x)^2)",
+      "scale(y) ~ x",
+    ];
     expect(formulas.map((formula) => prepared(formula, given).isDataFree)).toEqual([true, false, false, false, false]);
   });
 });
@@ -100,7 +132,12 @@ describe("the response", () => {
     ['I(y == "b")', { y: ["a", "b", "c"] }, {}, [false, true], 1],
   ])("%s of %j with %j", (response, data, options, classes, positive) => {
     const task = classes.length > 0 ? "classification" : "regression";
-    expect(prepared(`${response} ~ 1`, data, options).pipeline.target).toEqual({ task, name: response, classes, positive });
+    expect(prepared(`${response} ~ 1`, data, options).pipeline.target).toEqual({
+      task,
+      name: response,
+      classes,
+      positive,
+    });
   });
 
   test.each([
@@ -110,16 +147,32 @@ describe("the response", () => {
     ["y ~ x", { positive: 5 }, /regression/],
     ["log(y) ~ x", { task: "classification" }, /Transforming classes/],
     ["I((y - 3)^2) ~ x", {}, /cannot be undone in row 1/],
-  ])("%s with %j is refused", (formula, options, message) => expect(() => prepared(formula, { ...base, g }, options)).toThrow(message));
-
-  test.each(["log(y)", "log(y + 1)", "log(y, 3)", "log10(y)", "log2(y)", "log1p(y)", "sqrt(y)", "exp(-y)", "I(1 / y)", "I(3 - 2^y)", "I((y^0.3 - 1) / 0.3)", "I(y^2)", "scale(log(y))"])(
-    "%s is predicted and scored as y",
-    (response) => {
-      const { pipeline, training } = prepared(`${response} ~ x`, base);
-      expect([...toResponseScale(pipeline, training.response)]).toEqual(base.y.map((value) => expect.closeTo(value, 11)));
-      expect(observedResponse(`${response} ~ x`, table({ Y: base.y }))).toMatchObject({ name: "y", column: { values: Float64Array.from(base.y) } });
-    },
+  ])("%s with %j is refused", (formula, options, message) =>
+    expect(() => prepared(formula, { ...base, g }, options)).toThrow(message),
   );
+
+  test.each([
+    "log(y)",
+    "log(y + 1)",
+    "log(y, 3)",
+    "log10(y)",
+    "log2(y)",
+    "log1p(y)",
+    "sqrt(y)",
+    "exp(-y)",
+    "I(1 / y)",
+    "I(3 - 2^y)",
+    "I((y^0.3 - 1) / 0.3)",
+    "I(y^2)",
+    "scale(log(y))",
+  ])("%s is predicted and scored as y", (response) => {
+    const { pipeline, training } = prepared(`${response} ~ x`, base);
+    expect([...toResponseScale(pipeline, training.response)]).toEqual(base.y.map((value) => expect.closeTo(value, 11)));
+    expect(observedResponse(`${response} ~ x`, table({ Y: base.y }))).toMatchObject({
+      name: "y",
+      column: { values: Float64Array.from(base.y) },
+    });
+  });
 
   test("one that cannot be undone keeps its own scale", () => {
     expect(cellAt(observedResponse("I(y / x) ~ 1", table(base)).column, 3)).toBe(1);
@@ -132,25 +185,41 @@ describe("levels", () => {
 
   test("the reference can be chosen", () => {
     expect(designNames("y ~ g + factor(k)", data)).toEqual(["gred", "gtan", "factor(k)10"]);
-    expect(designNames("y ~ g + factor(k)", data, { reference: { g: "tan", k: 10 } })).toEqual(["gblue", "gred", "factor(k)2"]);
+    expect(designNames("y ~ g + factor(k)", data, { reference: { g: "tan", k: 10 } })).toEqual([
+      "gblue",
+      "gred",
+      "factor(k)2",
+    ]);
     expect(() => prepared("y ~ g + k", data, { reference: { k: 10 } })).toThrow(/factor\(\)/);
   });
 
   test("a comparison with text minds letter case only where the training levels do", () => {
-    const compared = (g) => [...replay(prepared('y ~ I(g == "red")', { y: [1, 2], g }).pipeline, [{ g: "Red" }]).values[0]];
+    const compared = (g) => [
+      ...replay(prepared('y ~ I(g == "red")', { y: [1, 2], g }).pipeline, [{ g: "Red" }]).values[0],
+    ];
     expect([compared(["red", "tan"]), compared(["red", "Red"])]).toEqual([[1], [0]]);
   });
 
   test("indicator coding keeps every level", () => {
     const { training } = prepared("y ~ factor(k)", data);
-    expect(designColumns(training.frame, training.rows, { coding: "indicators" })).toEqual([[0, 1, 1, 0, 1], [1, 0, 0, 1, 0]]);
+    expect(designColumns(training.frame, training.rows, { coding: "indicators" })).toEqual([
+      [0, 1, 1, 0, 1],
+      [1, 0, 0, 1, 0],
+    ]);
   });
 
   test("unseen ones take the shares and are counted, and another letter case is no new level", () => {
     const { pipeline, training } = prepared("y ~ g + factor(k)", data, { rows: [0, 1, 2, 3] });
-    const rows = [{ g: "RED", k: 7 }, { g: "tan", k: 7 }, { g: null, k: 10 }];
+    const rows = [
+      { g: "RED", k: 7 },
+      { g: "tan", k: 7 },
+      { g: null, k: 10 },
+    ];
     const frame = replay(pipeline, rows);
-    expect(designColumns(frame)).toEqual([[1, 0.5, Number.NaN], [0.5, 0.5, 1]]);
+    expect(designColumns(frame)).toEqual([
+      [1, 0.5, Number.NaN],
+      [0.5, 0.5, 1],
+    ]);
     const tan = { column: "g", level: "tan", count: 1 };
     expect(unseenLevels(pipeline, rows, frame)).toEqual([tan, { column: "k", level: 7, count: 2 }]);
     expect(unseenLevels(pipeline, table(data), training.frame, Int32Array.of(4))).toEqual([tan]);

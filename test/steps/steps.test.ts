@@ -3,7 +3,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkOptions } from "../../src/common/index.ts";
 import { commonOptions, replay } from "../../src/learner/pipeline/index.ts";
-import { compareStepSimplicity, dropNearConstant, impute, lumpRare, pca, rebalance, selectBest, standardize, stepOptionSchemas, withStepOptions } from "../../src/steps/index.ts";
+import {
+  compareStepSimplicity,
+  dropNearConstant,
+  impute,
+  lumpRare,
+  pca,
+  rebalance,
+  selectBest,
+  standardize,
+  stepOptionSchemas,
+  withStepOptions,
+} from "../../src/steps/index.ts";
 import { medianOf } from "../../src/steps/median.ts";
 import { readTable } from "../../src/table/index.ts";
 import { designNames, failure, featureNames, prepared } from "../pipeline/support.ts";
@@ -14,9 +25,17 @@ const gappy = { y: [1, 2, 3, 4], x: [1, null, 2, 9], g: ["b", "b", null, "a"] };
 
 test("impute fills with the median or mean and the commonest level", () => {
   const filled = (options) => prepared("y ~ x + g", gappy, { steps: [impute(options)] });
-  expect(valuesOf(filled().training.frame)).toEqual([[1, 2, 2, 9], [1, 1, 1, 0]]);
+  expect(valuesOf(filled().training.frame)).toEqual([
+    [1, 2, 2, 9],
+    [1, 1, 1, 0],
+  ]);
   const flagged = filled({ method: "mean", indicators: true });
-  expect(valuesOf(flagged.training.frame)).toEqual([[1, 4, 2, 9], [1, 1, 1, 0], [0, 1, 0, 0], [0, 0, 1, 0]]);
+  expect(valuesOf(flagged.training.frame)).toEqual([
+    [1, 4, 2, 9],
+    [1, 1, 1, 0],
+    [0, 1, 0, 0],
+    [0, 0, 1, 0],
+  ]);
   expect(flagged.pipeline.layout.terms.map(({ label }) => label)).toEqual(["x", "g", "is.na(x)", "is.na(g)"]);
 });
 
@@ -27,14 +46,19 @@ test("impute leaves out what has no training value", () => {
 test("the median by selection is the median by sorting", () => {
   const check = (values) => {
     const sorted = Float64Array.from(values).sort();
-    expect(medianOf(Float64Array.from(values))).toBe((sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2);
+    expect(medianOf(Float64Array.from(values))).toBe(
+      (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2,
+    );
   };
   fc.assert(fc.property(fc.array(fc.nat(30), { minLength: 1, maxLength: 100, size: "max" }), check), { seed: 1 });
 });
 
 test("standardize uses the sample deviation, and spares a constant", () => {
   const data = { y: [1, 2, 3], x: [1e9 + 2, 1e9 + 4, 1e9 + 6], k: [0.1, 0.1, 0.1] };
-  expect(valuesOf(prepared("y ~ x + k", data, { steps: [standardize()] }).training.frame)).toEqual([[-1, 0, 1], [0, 0, 0]]);
+  expect(valuesOf(prepared("y ~ x + k", data, { steps: [standardize()] }).training.frame)).toEqual([
+    [-1, 0, 1],
+    [0, 0, 0],
+  ]);
 });
 
 test("pca gives caret's scores for a row that it has not seen", async () => {
@@ -63,7 +87,10 @@ test.each([
 
 test("selectBest keeps a basis whole, is not fooled by a level for each row, and drops broken interactions", () => {
   const data = { y: [4, 1, 0, 1, 4, 9], x: [-2, -1, 0, 1, 2, 3], name: [..."abcdef"] };
-  expect(designNames("y ~ name * poly(x, 2)", data, { steps: [selectBest({ count: 1 })] })).toEqual(["poly(x, 2)1", "poly(x, 2)2"]);
+  expect(designNames("y ~ name * poly(x, 2)", data, { steps: [selectBest({ count: 1 })] })).toEqual([
+    "poly(x, 2)1",
+    "poly(x, 2)2",
+  ]);
 });
 
 test("dropNearConstant drops what caret's nearZeroVar finds", () => {
@@ -74,8 +101,15 @@ test("dropNearConstant drops what caret's nearZeroVar finds", () => {
 });
 
 test.each([{ minShare: 0.2 }, { maxLevels: 2 }])("lumpRare with %j merges rare and unseen levels", (options) => {
-  const { pipeline } = prepared("y ~ g", { y: [...Array(8).keys()], g: [..."bbbdddac"] }, { steps: [lumpRare(options)] });
-  expect(pipeline.layout.features[0]).toMatchObject({ levels: ["b", "d", "(other)"], shares: Float64Array.of(3 / 8, 3 / 8, 2 / 8) });
+  const { pipeline } = prepared(
+    "y ~ g",
+    { y: [...Array(8).keys()], g: [..."bbbdddac"] },
+    { steps: [lumpRare(options)] },
+  );
+  expect(pipeline.layout.features[0]).toMatchObject({
+    levels: ["b", "d", "(other)"],
+    shares: Float64Array.of(3 / 8, 3 / 8, 2 / 8),
+  });
   expect(valuesOf(replay(pipeline, [{ g: "d" }, { g: "a" }, { g: "z" }, { g: null }]))).toEqual([[1, 2, 2, -1]]);
 });
 
@@ -89,16 +123,28 @@ test.each([
 ])("rebalance with %j", (options, expected, distinctRows) => {
   const data = { y: [..."aaabaaaaba"], g: [..."abcdefghij"] };
   const { rows, response, weights, frame } = prepared("y ~ g", data, { steps: [rebalance(options)] }).training;
-  const totals = [0, 1].map((label) => response.reduce((sum, found, index) => sum + (found === label ? (weights?.[index] ?? 1) : 0), 0));
+  const totals = [0, 1].map((label) =>
+    response.reduce((sum, found, index) => sum + (found === label ? (weights?.[index] ?? 1) : 0), 0),
+  );
   expect(totals).toEqual(expected.map((total) => expect.closeTo(total, 12)));
   expect([...response]).toEqual([...rows].map((row) => Number(data.y[row] === "b")));
-  expect([new Set(rows).size, frame.layout.features[0].levels.length, frame.rowCount]).toEqual([distinctRows, distinctRows, 10]);
+  expect([new Set(rows).size, frame.layout.features[0].levels.length, frame.rowCount]).toEqual([
+    distinctRows,
+    distinctRows,
+    10,
+  ]);
 });
 
 test("steps are checked plain data", () => {
   const check = (steps) => checkOptions("linear", commonOptions, { steps }).steps;
   expect(check([{ step: "pca", count: 3 }])).toEqual([pca({ count: 3 })]);
-  const failures = [[impute], impute(), [{ step: "standardise" }], [{ step: "pca", cont: 3 }], [{ step: "pca", count: 0.5 }]];
+  const failures = [
+    [impute],
+    impute(),
+    [{ step: "standardise" }],
+    [{ step: "pca", cont: 3 }],
+    [{ step: "pca", count: 0.5 }],
+  ];
   expect(failures.map((steps) => failure(() => check(steps)))).toMatchInlineSnapshot(`
     [
       "bad-option: The "steps" option of linear must be a list of steps, such as [impute(), standardize()], not Array.",
