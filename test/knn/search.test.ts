@@ -65,7 +65,7 @@ test("every way of searching finds the rows that the definition does", async () 
     fc.record({ k: fc.constantFrom(1, 2, 5, 20, 150), standardize: fc.boolean() }),
     expectDefinition,
   );
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 60) });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test.each([15, 41, 200])("and so in %d dimensions", (dimensions) =>

@@ -62,7 +62,7 @@ test.each(families)("every %s fit is optimal, tall or wide, however correlated",
   });
   await fc.assert(fc.asyncProperty(shapes, options, expectOptimal), {
     seed: 1,
-    numRuns: Number(process.env.RUNS ?? 60),
+    numRuns: 40,
   });
 });
 

@@ -14,12 +14,14 @@ type PenalizedFactory = LearnerFactory<
   PenalizedFields & { readonly tuning?: Tuning<PenalizedOptions> }
 >;
 
+const LIKE_CV_GLMNET = { defaultMetric: { regression: "mse", classification: "logLoss" }, averageBy: "rows" } as const;
+
 /* @__NO_SIDE_EFFECTS__ */
 function definePenalized(name: PenalizedName): PenalizedFactory {
   const plain = defineLearner(penalizedFamily(name));
   const factory = (formula: FormulaInput, options?: PenalizedOptions): Learner => {
     const learner = plain(formula, options);
-    return options?.lambda === undefined ? tuned(learner, { averageBy: "rows" }) : learner;
+    return options?.lambda === undefined ? tuned(learner, LIKE_CV_GLMNET) : learner;
   };
   return Object.assign(factory, { family: plain.family }) as PenalizedFactory;
 }
