@@ -27,25 +27,43 @@ export function oneClass({ actual, probabilities, classes, weights }: Scored, po
   return { isPositive, scores, weights };
 }
 
-export function rank({ isPositive, scores, weights }: OneClass): Ranking {
-  const thresholds = distinctDescending(scores);
-  const truePositives = new Float64Array(thresholds.length);
-  const falsePositives = new Float64Array(thresholds.length);
+/** The scores of the positive or of the negative rows, highest first. Of equal scores, the last holds all their weight. */
+function sortSide({ isPositive, scores, weights }: OneClass, side: number): Omit<OneClass, "isPositive"> {
+  const own = new Float64Array(scores.length);
+  let count = 0;
   for (let row = 0; row < scores.length; row++) {
-    const side = isPositive[row] ? truePositives : falsePositives;
-    side[placeAmong(thresholds, scores[row])] += weights === undefined ? 1 : weights[row];
+    own[count] = scores[row];
+    count += 1 ^ isPositive[row] ^ side;
   }
-  const [positives, negatives] = [accumulate(truePositives), accumulate(falsePositives)];
-  return { thresholds, truePositives, falsePositives, positives, negatives };
+  const sorted = own.subarray(0, count).sort().reverse();
+  if (weights === undefined) return { scores: sorted };
+  const sums = new Float64Array(count);
+  for (let row = 0; row < scores.length; row++) {
+    if (isPositive[row] === side) sums[placeAmong(sorted, scores[row])] += weights[row];
+  }
+  return { scores: sorted, weights: sums };
 }
 
-function distinctDescending(scores: Float64Array): Float64Array {
-  const sorted = scores.toSorted().reverse();
-  let count = 0;
-  for (let index = 0; index < sorted.length; index++) {
-    if (count === 0 || sorted[index] !== sorted[count - 1]) sorted[count++] = sorted[index];
+/** Merges the two sides, which spares sorting the rows by an index. */
+export function rank(rows: OneClass): Ranking {
+  const [no, yes] = [sortSide(rows, 0), sortSide(rows, 1)];
+  const [thresholds, truePositives, falsePositives] = [0, 1, 2].map(() => new Float64Array(rows.scores.length));
+  let [nextYes, nextNo, positives, negatives, count] = [0, 0, 0, 0, 0];
+  while (count < thresholds.length && nextYes + nextNo < thresholds.length) {
+    const score = Math.max(yes.scores[nextYes] ?? -Infinity, no.scores[nextNo] ?? -Infinity);
+    for (; yes.scores[nextYes] === score; nextYes++) positives += yes.weights ? yes.weights[nextYes] : 1;
+    for (; no.scores[nextNo] === score; nextNo++) negatives += no.weights ? no.weights[nextNo] : 1;
+    thresholds[count] = score;
+    truePositives[count] = positives;
+    falsePositives[count++] = negatives;
   }
-  return sorted.subarray(0, count);
+  return {
+    thresholds: thresholds.subarray(0, count),
+    truePositives: truePositives.subarray(0, count),
+    falsePositives: falsePositives.subarray(0, count),
+    positives,
+    negatives,
+  };
 }
 
 /** The position of the last value that is at least `score`. */
@@ -56,12 +74,6 @@ export function placeAmong(descending: Float64Array, score: number): number {
     low += (span >> 1) * Number(descending[low + (span >> 1)] >= score);
   }
   return low;
-}
-
-/** Turns the values into running sums, and returns the last. */
-function accumulate(values: Float64Array): number {
-  for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
-  return values.at(-1) ?? 0;
 }
 
 /** The chance that a positive row outscores a negative one, ties counting half. */

@@ -67,7 +67,7 @@ export function populationOf(
 const TILE = 16;
 
 function pickPlace(unitCount: number, unit: number, sample: number): number {
-  return (sample - (sample % TILE)) * unitCount + unit * TILE + (sample % TILE);
+  return (sample & -TILE) * unitCount + unit * TILE + (sample & (TILE - 1));
 }
 
 /** Fills `out` as repeated calls of `stream.below(size)` would. */
@@ -79,6 +79,16 @@ function drawBelow(stream: Random, size: number, sampler: Sampler, out: Int32Arr
     out[filled] = index;
     filled += (index - size) >>> 31;
   }
+}
+
+function storePicks(
+  picks: Uint16Array | Int32Array,
+  unitCount: number,
+  unit: number,
+  pool: Int32Array,
+  drawn: Int32Array,
+): void {
+  for (let sample = 0; sample < drawn.length; sample++) picks[pickPlace(unitCount, unit, sample)] = pool[drawn[sample]];
 }
 
 /** The samples that R's `boot` draws after `set.seed(seed)`: by stratum, then by unit, then by sample. */
@@ -98,7 +108,7 @@ export function drawSamples(
     for (const unit of pool) {
       if (pool.length > 1) drawBelow(stream, pool.length, sampler, drawn);
       else drawn.fill(0);
-      for (let sample = 0; sample < count; sample++) picks[pickPlace(unitCount, unit, sample)] = pool[drawn[sample]];
+      storePicks(picks, unitCount, unit, pool, drawn);
     }
   }
   return { kind: "draws", population, count, seed, picks };
