@@ -22,3 +22,4 @@ export * from "./storage/index.ts";
 export * from "./table/index.ts";
 export * from "./unsupervised/index.ts";
 export * from "./validation/index.ts";
+export { type Caution, type Study, type StudyOptions, study } from "./study/index.ts";

@@ -1,3 +1,4 @@
+import { didYouMean, FoldwiseError, quote } from "../common/index.ts";
 import { type AnyLearnerFactory, registerFamily } from "../learner/index.ts";
 import * as door0 from "../models/baseline/index.ts";
 import * as door1 from "../models/boost/index.ts";
@@ -31,4 +32,12 @@ export const catalogue: readonly AnyLearnerFactory[] = [
 /** Lets a spec of any family be fitted or opened, as one that comes from a file or another thread must be. */
 export function registerCatalogue(): void {
   for (const { family } of catalogue) registerFamily(family);
+}
+
+/** The factory of a family's learners, by the name that a user typed. */
+export function learnerNamed(name: string): AnyLearnerFactory {
+  const found = catalogue.find(({ family }) => family.name.toLowerCase() === name.toLowerCase());
+  if (found) return found;
+  const names = catalogue.map(({ family }) => family.name);
+  throw new FoldwiseError("bad-option", `There is no model named ${quote(name)}.${didYouMean(name, names)} The models are ${names.join(", ")}.`);
 }

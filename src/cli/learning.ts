@@ -1,0 +1,38 @@
+// What `train` and `fit` share.
+import { checkFormula, codeColumn, findLevel, type FormulaInput, formulaColumns } from "../formula/index.ts";
+import { type Model, observedResponse } from "../learner/index.ts";
+import { saveModel } from "../storage/index.ts";
+import { fullFormula } from "../study/index.ts";
+import { type Label, readTable, type Table } from "../table/index.ts";
+import { type LearningFlags, type ReadFlags, readOptionsOf } from "./flags.ts";
+import { type Terminal, tell, tellNotes } from "./terminal.ts";
+
+/** Reads only the columns that the formula and the roles need, so that a fault in any other does no harm. */
+export async function readProblem(
+  terminal: Terminal,
+  source: string,
+  typed: string,
+  flags: LearningFlags & ReadFlags & { readonly group?: string; readonly time?: string },
+): Promise<{ table: Table; formula: FormulaInput; positive: Label | undefined }> {
+  const formula = checkFormula(fullFormula(typed));
+  const { response, predictors, removed, hasDot } = formulaColumns(formula);
+  const roles = [flags.weights, flags.group, flags.time].filter((name) => name !== undefined);
+  const used = [...new Set([...response, ...predictors, ...roles])];
+  const drop = removed.filter((name) => !used.includes(name));
+  const table = await readTable(source, { ...readOptionsOf(flags), columns: hasDot ? undefined : [...used, ...drop], drop, signal: terminal.signal });
+  tellNotes(terminal, table.notes);
+  return { table, formula, positive: classNamed(flags.positive, formula, table) };
+}
+
+/** The class that was typed, as the table has it: the number 1 for "1". */
+function classNamed(typed: string | undefined, formula: FormulaInput, table: Table): Label | undefined {
+  if (typed === undefined) return undefined;
+  const { levels } = codeColumn(observedResponse(formula, table).column);
+  return levels[findLevel(levels, typed)] ?? typed;
+}
+
+export async function saveIfAsked(terminal: Terminal, model: Model, { out }: LearningFlags): Promise<void> {
+  if (out === undefined) return;
+  await saveModel(model, out);
+  tell(terminal, `Saved the model to ${out}`);
+}
