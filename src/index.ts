@@ -19,7 +19,7 @@ export * from "./models/tree/index.ts";
 export * from "./resampling/index.ts";
 export * from "./steps/index.ts";
 export * from "./storage/index.ts";
+export { type Caution, type Study, type StudyOptions, study } from "./study/index.ts";
 export * from "./table/index.ts";
 export * from "./unsupervised/index.ts";
 export * from "./validation/index.ts";
-export { type Caution, type Study, type StudyOptions, study } from "./study/index.ts";

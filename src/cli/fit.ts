@@ -29,8 +29,14 @@ function optionValue(text: string): unknown {
 
 function learnerFor(table: Table, formula: FormulaInput, positive: Label | undefined, flags: FitFlags): Learner {
   const settings = Object.entries(flags.set ?? {}).map(([name, text]) => [name, optionValue(text)]);
-  const options = { positive, weights: flags.weights, steps: flags.impute ? [impute()] : undefined, ...Object.fromEntries(settings) };
-  const wanted = flags.task ?? impliedTask(formula, table) ?? taskOf(recipeOf(learnerNamed("baseline")(formula).spec, 1), table);
+  const options = {
+    positive,
+    weights: flags.weights,
+    steps: flags.impute ? [impute()] : undefined,
+    ...Object.fromEntries(settings),
+  };
+  const wanted =
+    flags.task ?? impliedTask(formula, table) ?? taskOf(recipeOf(learnerNamed("baseline")(formula).spec, 1), table);
   const factory = learnerNamed(flags.model ?? (wanted === "regression" ? "linear" : "logistic"));
   const { tasks } = recipeOf(factory(formula, options).spec, 1);
   const learner = factory(formula, { task: flags.task ?? (tasks.includes(wanted) ? wanted : undefined), ...options });

@@ -15,7 +15,7 @@ export interface LearningFlags extends RunFlags {
   readonly json?: boolean;
 }
 
-export type ReadFlags = Omit<ReadOptions, "columns" | "drop" | "schema" | "signal">;
+export type ReadFlags = Omit<ReadOptions, "columns" | "schema" | "signal">;
 
 export function toNumber(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
@@ -36,7 +36,9 @@ export function toPair(text: string, earlier: Readonly<Record<string, string>> =
 
 function toPairs(text: string, earlier?: Record<string, string>): Record<string, string> | undefined {
   // A name may hold commas, so only one that follows a value ends a pair.
-  return text.split(/(?<==\s*\w+\s*),/).reduce((pairs: Record<string, string> | undefined, pair) => toPair(pair, pairs), earlier);
+  return text
+    .split(/(?<==\s*\w+\s*),/)
+    .reduce((pairs: Record<string, string> | undefined, pair) => toPair(pair, pairs), earlier);
 }
 
 export function addLearningFlags(command: Command): Command {
@@ -58,17 +60,20 @@ export function addReadFlags(command: Command): Command {
     .option("--separator <character>", 'such as ";" or "tab"')
     .option("--decimal <mark>", '"." or ","')
     .option("--date-order <order>", "dmy, mdy or ymd")
-    .option("--sheet <sheet>", "a workbook's sheet, by name or number from 1", (text) => (/^\d{1,2}$/.test(text) ? Number(text) : text))
+    .option("--sheet <sheet>", "a workbook's sheet, by name or number from 1", (text) =>
+      /^\d{1,2}$/.test(text) ? Number(text) : text,
+    )
     .option("--skip <n>", "the count of rows above the header", toNumber)
     .option("--header", "the first row holds the column names")
     .option("--no-header", "there are no column names")
     .option("--missing <words>", "more spellings of a missing value, between commas", toList)
     .option("--types <column=type,…>", "number, category, boolean or date", toPairs)
+    .option("--drop <columns>", "leave these columns unread, between commas", toList)
     .option("--letter-case <rule>", "merge or keep labels that differ only in case");
 }
 
 /** The reader's options among a command's flags. */
 export function readOptionsOf(flags: ReadFlags): ReadOptions {
-  const { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, letterCase } = flags;
-  return { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, letterCase };
+  const { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, drop, letterCase } = flags;
+  return { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, drop, letterCase };
 }

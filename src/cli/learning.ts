@@ -1,5 +1,5 @@
 // What `train` and `fit` share.
-import { checkFormula, codeColumn, findLevel, type FormulaInput, formulaColumns } from "../formula/index.ts";
+import { checkFormula, codeColumn, type FormulaInput, findLevel, formulaColumns } from "../formula/index.ts";
 import { type Model, observedResponse } from "../learner/index.ts";
 import { saveModel } from "../storage/index.ts";
 import { fullFormula } from "../study/index.ts";
@@ -18,8 +18,13 @@ export async function readProblem(
   const { response, predictors, removed, hasDot } = formulaColumns(formula);
   const roles = [flags.weights, flags.group, flags.time].filter((name) => name !== undefined);
   const used = [...new Set([...response, ...predictors, ...roles])];
-  const drop = removed.filter((name) => !used.includes(name));
-  const table = await readTable(source, { ...readOptionsOf(flags), columns: hasDot ? undefined : [...used, ...drop], drop, signal: terminal.signal });
+  const unread = removed.filter((name) => !used.includes(name));
+  const table = await readTable(source, {
+    ...readOptionsOf(flags),
+    columns: hasDot ? undefined : [...used, ...unread],
+    drop: [...unread, ...(flags.drop ?? [])],
+    signal: terminal.signal,
+  });
   tellNotes(terminal, table.notes);
   return { table, formula, positive: classNamed(flags.positive, formula, table) };
 }

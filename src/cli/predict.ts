@@ -17,7 +17,8 @@ function addUnseen(totals: Map<string, UnseenLevel>, unseen: readonly UnseenLeve
   for (const found of unseen) {
     const key = JSON.stringify([found.column, found.level]);
     const earlier = totals.get(key);
-    if (earlier || totals.size < MOST_UNSEEN_LEVELS) totals.set(key, { ...found, count: found.count + (earlier?.count ?? 0) });
+    if (earlier || totals.size < MOST_UNSEEN_LEVELS)
+      totals.set(key, { ...found, count: found.count + (earlier?.count ?? 0) });
   }
 }
 
@@ -33,13 +34,18 @@ export async function predict(terminal: Terminal, file: string, source: string, 
   const kept = (flags.keep ?? []).filter((name) => !model.inputs.some((input) => input.name === name));
   const schema = [...model.inputs, ...kept.map((name) => ({ name, type: "category" as const }))];
   const unseen = new Map<string, UnseenLevel>();
-  let [batches, rows, unpredicted] = [0, 0, 0];
+  let [rows, unpredicted] = [0, 0];
+  let firstBatch: Table | undefined;
   for await (const batch of readBatches(source, { ...readOptionsOf(flags), schema, signal: terminal.signal })) {
     tellNotes(terminal, batch.notes);
     const predictions = model.predict(batch, { unseen: flags.unseen });
-    const output = predictionTable(model, batch, predictions, flags);
-    const isFirst = batches++ === 0;
-    await print(terminal, flags.json ? `${isFirst ? "[" : ""}${jsonRows(output, rows)}` : csvText(output, { header: isFirst }));
+    firstBatch ??= batch;
+    const isFirst = batch === firstBatch;
+    const output = predictionTable(model, batch, predictions, flags, firstBatch);
+    await print(
+      terminal,
+      flags.json ? `${isFirst ? "[" : ""}${jsonRows(output, rows)}` : csvText(output, { header: isFirst }),
+    );
     rows += batch.rowCount;
     unpredicted += predictions.filter((prediction) => prediction === null).length;
     addUnseen(unseen, predictions.unseen);
@@ -47,6 +53,8 @@ export async function predict(terminal: Terminal, file: string, source: string, 
   if (flags.json) await print(terminal, "\n]\n");
   if (unseen.size > 0) tellNotes(terminal, [describeUnseen([...unseen.values()])]);
   if (unpredicted > 0) {
-    tellNotes(terminal, [`No prediction for ${counted(unpredicted, "row")} with a missing predictor. Fitting with --impute gives one.`]);
+    tellNotes(terminal, [
+      `No prediction for ${counted(unpredicted, "row")} with a missing predictor. Fitting with --impute gives one.`,
+    ]);
   }
 }

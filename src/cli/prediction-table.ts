@@ -1,5 +1,5 @@
 import { FoldwiseError, quote } from "../common/index.ts";
-import { contributions } from "../explain/index.ts";
+import { contributions, hasExactContributions } from "../explain/index.ts";
 import type { Model } from "../learner/index.ts";
 import { type Cell, fromColumns, type Label, type Table, table } from "../table/index.ts";
 
@@ -17,24 +17,32 @@ function probabilityColumns(model: Model, batch: Table): NamedCells[] {
   return model.classes.map((label) => [`probability_${label}`, rows.map((shares) => shares?.[String(label)] ?? null)]);
 }
 
-function contributionColumns(model: Model, batch: Table): NamedCells[] {
-  const { columns, rows } = contributions(model, batch);
+function contributionColumns(model: Model, batch: Table, background: Table): NamedCells[] {
+  const { columns, rows } = contributions(model, batch, hasExactContributions(model) ? {} : { background });
   return [
     ["baseline", rows.map((row) => row?.baseline ?? null)],
     ...columns.map((name): NamedCells => [`contribution_${name}`, rows.map((row) => row?.values[name] ?? null)]),
   ];
 }
 
-export function predictionTable(model: Model, batch: Table, predictions: readonly (Label | null)[], flags: ColumnFlags): Table {
+/** `background` holds the typical rows, for a model whose contributions are estimated against some. */
+export function predictionTable(
+  model: Model,
+  batch: Table,
+  predictions: readonly (Label | null)[],
+  flags: ColumnFlags,
+  background: Table,
+): Table {
   const made = table(
     Object.fromEntries([
       ["prediction", predictions],
       ...(flags.probabilities ? probabilityColumns(model, batch) : []),
-      ...(flags.explain ? contributionColumns(model, batch) : []),
+      ...(flags.explain ? contributionColumns(model, batch, background) : []),
     ]),
   );
   const kept = [...new Set(flags.keep)];
   const clash = kept.find((name) => made.names.includes(name));
-  if (clash !== undefined) throw new FoldwiseError("bad-option", `--keep ${quote(clash)} would give two columns that name.`);
+  if (clash !== undefined)
+    throw new FoldwiseError("bad-option", `--keep ${quote(clash)} would give two columns that name.`);
   return fromColumns([...kept, ...made.names], [...kept.map((name) => batch.stored(name)), ...made.columns]);
 }

@@ -52,7 +52,9 @@ function addPredict(program: Command, terminal: Terminal): void {
     .option("--keep <columns>", "copy these columns of the data, between commas", toList)
     .option("--unseen <rule>", "note a level that is new to the model, or make it an error")
     .option("--json", "write a JSON array instead");
-  addReadFlags(command).action(async (model, data, flags) => (await import("./predict.ts")).predict(terminal, model, data, flags));
+  addReadFlags(command).action(async (model, data, flags) =>
+    (await import("./predict.ts")).predict(terminal, model, data, flags),
+  );
 }
 
 function addDescribe(program: Command, terminal: Terminal): void {
@@ -69,8 +71,14 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   const program = new Command("foldwise")
     .description("Statistical learning for tables.")
     .version(manifest.version)
-    .addHelpText("after", '\nExample:\n  foldwise train cars.csv "mpg ~ . - name" --out mpg.foldwise\n  foldwise predict mpg.foldwise new-cars.csv')
-    .configureOutput({ writeOut: (text) => terminal.stdout.write(text), writeErr: (text) => terminal.stderr.write(text) })
+    .addHelpText(
+      "after",
+      '\nExample:\n  foldwise train cars.csv "mpg ~ . - name" --out mpg.foldwise\n  foldwise predict mpg.foldwise new-cars.csv',
+    )
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+    })
     .showHelpAfterError("Add --help to see the usage, and put a formula in quotes.")
     .exitOverride();
   for (const add of [addTrain, addPredict, addFit, addDescribe]) add(program, terminal);

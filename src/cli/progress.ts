@@ -11,7 +11,12 @@ export async function withProgress<Result>(
   if (!stderr.isTTY) return work({ seed, threads, signal });
   const { default: progress } = await import("cli-progress");
   const bar = new progress.SingleBar(
-    { stream: stderr, format: "{stage} {bar} {value}/{total}  {duration_formatted}", clearOnComplete: true, barsize: 30 },
+    {
+      stream: stderr,
+      format: "{stage} {bar} {value}/{total}  {duration_formatted}",
+      clearOnComplete: true,
+      barsize: 30,
+    },
     progress.Presets.shades_classic,
   );
   const onProgress = ({ stage, done, total }: Progress): void => {

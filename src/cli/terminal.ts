@@ -14,8 +14,14 @@ export async function print({ stdout, signal }: Terminal, text: string): Promise
 }
 
 /** A result as its summary, or as the JSON of `data` for programs. */
-export function printResult(terminal: Terminal, flags: { readonly json?: boolean }, result: object, data: () => unknown): Promise<void> {
-  const withArrays = (_key: string, value: unknown): unknown => (ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value);
+export function printResult(
+  terminal: Terminal,
+  flags: { readonly json?: boolean },
+  result: object,
+  data: () => unknown,
+): Promise<void> {
+  const withArrays = (_key: string, value: unknown): unknown =>
+    ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   return print(terminal, `${flags.json ? JSON.stringify(data(), withArrays, 2) : result}\n`);
 }
 

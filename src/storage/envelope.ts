@@ -12,10 +12,10 @@ export function refuseFile(name: string, reason: string, cause?: unknown): Foldw
   return new FoldwiseError("bad-model-file", `Cannot load ${name}: ${reason}`, { cause });
 }
 
-export function checkSize(name: string, bytes: number): void {
+function checkSize(bytes: number): void {
   if (bytes <= LARGEST_FILE_BYTES) return;
   const sizes = `${counted(bytes, "byte")}, and a model file may have ${formatCount(LARGEST_FILE_BYTES)}`;
-  throw new FoldwiseError("limit-exceeded", `${name} has ${sizes}. Fewer or smaller trees make a smaller model.`);
+  throw new FoldwiseError("limit-exceeded", `The model has ${sizes}. Fewer or smaller trees make a smaller model.`);
 }
 
 async function checksum(body: Uint8Array): Promise<number> {
@@ -24,7 +24,7 @@ async function checksum(body: Uint8Array): Promise<number> {
 }
 
 export async function seal(body: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
-  checkSize("The model", HEADER_BYTES + body.length);
+  checkSize(HEADER_BYTES + body.length);
   const file = new Uint8Array(HEADER_BYTES + body.length);
   const header = new DataView(file.buffer);
   new TextEncoder().encodeInto(MAGIC, file);

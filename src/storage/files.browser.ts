@@ -1,8 +1,3 @@
-/** A page has no files of its own, so every name is an address to fetch. */
-export async function readModelBytes(_source: string | URL): Promise<Uint8Array | undefined> {
-  return undefined;
-}
-
 /** Offers the contents as a download. */
 export async function writeOutput(name: string, contents: string | Uint8Array<ArrayBuffer>): Promise<void> {
   const link = Object.assign(document.createElement("a"), {

@@ -1,24 +1,6 @@
-import { readFile, realpath, rename, stat, unlink, writeFile } from "node:fs/promises";
-import { FoldwiseError, quote } from "../common/index.ts";
-import { checkSize } from "./envelope.ts";
-
-function refusal(action: string, path: string | URL, cause: unknown): FoldwiseError {
-  if (cause instanceof FoldwiseError) return cause;
-  // Node writes "ENOSPC: no space left on device, write", and may go on to name a temporary file.
-  const reason = /^\w+: ([^,]+)/.exec((cause as Error).message)?.[1] ?? (cause as Error).message;
-  return new FoldwiseError("file-access", `Cannot ${action} ${quote(path)}: ${reason}.`, { cause });
-}
-
-/** The bytes of a local file, or nothing for an address to fetch. */
-export async function readModelBytes(source: string | URL): Promise<Uint8Array | undefined> {
-  if (/^https?:\/\//i.test(String(source))) return undefined;
-  try {
-    checkSize(quote(source), (await stat(source)).size);
-    return await readFile(source);
-  } catch (cause) {
-    throw refusal("read", source, cause);
-  }
-}
+import { realpath, rename, stat, unlink, writeFile } from "node:fs/promises";
+import { quote } from "../common/index.ts";
+import { accessError } from "../table/index.ts";
 
 /** Writes beside the path and renames, so that a failure leaves what was there untouched. */
 export async function writeOutput(path: string, contents: string | Uint8Array<ArrayBuffer>): Promise<void> {
@@ -32,6 +14,6 @@ export async function writeOutput(path: string, contents: string | Uint8Array<Ar
     await rename(temporary, target);
   } catch (cause) {
     await unlink(temporary).catch(() => {});
-    throw refusal("write", path, cause);
+    throw accessError("write", quote(path), cause);
   }
 }

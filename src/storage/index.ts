@@ -1,2 +1,2 @@
 export { writeOutput } from "#platform/storage/files";
-export { loadModel, type ModelSource, modelToBytes, saveModel } from "./model-file.ts";
+export { loadModel, modelToBytes, saveModel } from "./model-file.ts";

@@ -39,5 +39,8 @@ export function learnerNamed(name: string): AnyLearnerFactory {
   const found = catalogue.find(({ family }) => family.name.toLowerCase() === name.toLowerCase());
   if (found) return found;
   const names = catalogue.map(({ family }) => family.name);
-  throw new FoldwiseError("bad-option", `There is no model named ${quote(name)}.${didYouMean(name, names)} The models are ${names.join(", ")}.`);
+  throw new FoldwiseError(
+    "bad-option",
+    `There is no model named ${quote(name)}.${didYouMean(name, names)} The models are ${names.join(", ")}.`,
+  );
 }

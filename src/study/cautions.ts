@@ -66,7 +66,9 @@ export function leakCautions(train: Table, inputs: readonly string[], response: 
   const bound = SUSPECT_SHARE * chanceDifference(truth, rows, task);
   // Even a perfect numeric predictor has neighbours that differ, once where two classes meet.
   const allowance = task === "classification" && bound * rows.length > 0.25 ? 1 / (rows.length - 1) : 0;
-  const suspects = inputs.filter((name) => neighbourDifference(train.stored(name), truth, rows, task) < bound + allowance);
+  const suspects = inputs.filter(
+    (name) => neighbourDifference(train.stored(name), truth, rows, task) < bound + allowance,
+  );
   return suspects.slice(0, MOST_LEAKS_NAMED).map((name) => ({
     kind: "leak",
     message: `${quote(name)} alone all but determines the response. If it is not known until the response is, remove it from the formula.`,

@@ -22,7 +22,10 @@ export function setAside(
 ): { train: Table; test: Table } {
   if (table.rowCount < LEAST_ROWS) {
     const sizes = `at least ${LEAST_ROWS} rows with a response, and there are ${counted(table.rowCount, "row")}`;
-    throw new FoldwiseError("too-little-data", `Setting rows aside to score a model needs ${sizes}. Fit one model on all rows instead.`);
+    throw new FoldwiseError(
+      "too-little-data",
+      `Setting rows aside to score a model needs ${sizes}. Fit one model on all rows instead.`,
+    );
   }
   const trainCount = table.rowCount - Math.max(1, Math.round(testShare * table.rowCount));
   const isStratified = classes !== undefined && time === undefined;
@@ -33,9 +36,14 @@ export function setAside(
 }
 
 /** The plan that ranks the candidates, and the one by which each tunes itself inside every fold of that. */
-export function plansFor(rowCount: number, { group, time }: Roles, folds?: number): { outer: Resampling; inner: Resampling } {
+export function plansFor(
+  rowCount: number,
+  { group, time }: Roles,
+  folds?: number,
+): { outer: Resampling; inner: Resampling } {
   const count = folds ?? (rowCount < ROWS_FOR_FEWER_FOLDS ? USUAL_FOLDS : 3);
-  const folded = (k: number): Resampling => (time === undefined ? kFold(k, { group }) : rollingOrigin({ time, folds: k }));
+  const folded = (k: number): Resampling =>
+    time === undefined ? kFold(k, { group }) : rollingOrigin({ time, folds: k });
   return { outer: folded(count), inner: rowCount < ROWS_FOR_HOLDOUT ? folded(USUAL_FOLDS) : holdout({ group, time }) };
 }
 

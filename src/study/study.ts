@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { checkOptions, columnName, counted, FoldwiseError, numberIn, type OptionSchemas, printable, wholeNumber } from "../common/index.ts";
+import {
+  checkOptions,
+  columnName,
+  counted,
+  FoldwiseError,
+  numberIn,
+  type OptionSchemas,
+  printable,
+  wholeNumber,
+} from "../common/index.ts";
 import { type Context, createContext, type RunOptions, runOptions } from "../execution/index.ts";
 import { checkFormula, type FormulaInput, formulaColumns } from "../formula/index.ts";
 import { type CommonOptions, commonOptions, type Learner, type Model, observedResponse } from "../learner/index.ts";
@@ -71,7 +80,11 @@ function refit(learner: Learner, table: Table, plan: Resampling, context: Contex
   return fitModel(learner.spec, { ...wholeScope(table, context), structure: structureOf(plan) }, context);
 }
 
-function cautionsOf({ train, test, comparison }: Pick<Study, "train" | "test" | "comparison">, formula: FormulaInput, problem: Survey): Caution[] {
+function cautionsOf(
+  { train, test, comparison }: Pick<Study, "train" | "test" | "comparison">,
+  formula: FormulaInput,
+  problem: Survey,
+): Caution[] {
   const { column } = observedResponse(formula, train);
   const cautions = [
     ...leakCautions(train, problem.inputs, column, problem.task),
@@ -95,7 +108,18 @@ function cautionsOf({ train, test, comparison }: Pick<Study, "train" | "test" | 
  * baseline, and scores the winner once on the test. A bare column name stands for `name ~ .`.
  */
 export async function study(data: TableLike, formulaOrResponse: FormulaInput, options?: StudyOptions): Promise<Study> {
-  const { models, metric, testShare = 0.2, folds, group, time, task, positive, weights, ...run } = checkStudyOptions(options);
+  const {
+    models,
+    metric,
+    testShare = 0.2,
+    folds,
+    group,
+    time,
+    task,
+    positive,
+    weights,
+    ...run
+  } = checkStudyOptions(options);
   const context = createContext(run);
   const formula = checkFormula(fullFormula(formulaOrResponse));
   const whole = asTable(data);

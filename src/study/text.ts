@@ -15,7 +15,12 @@ function testTable({ model, comparison, evaluation, baseline }: Study): string {
   const names = new Set([comparison.metric, ...Object.keys(evaluation.metrics)]);
   const lines = [...names].map((name) => {
     const interval = evaluation.intervals?.[name];
-    return [name, formatNumber(evaluation.metrics[name]), interval ? formatInterval(interval) : "", formatNumber(baseline.metrics[name])];
+    return [
+      name,
+      formatNumber(evaluation.metrics[name]),
+      interval ? formatInterval(interval) : "",
+      formatNumber(baseline.metrics[name]),
+    ];
   });
   return alignColumns([["", model.family, "95% interval", "baseline"], ...lines]);
 }
