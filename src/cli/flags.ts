@@ -74,6 +74,7 @@ export function addReadFlags(command: Command): Command {
 
 /** The reader's options among a command's flags. */
 export function readOptionsOf(flags: ReadFlags): ReadOptions {
-  const { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, drop, letterCase } = flags;
+  const { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, drop, letterCase } =
+    flags;
   return { format, encoding, separator, decimal, dateOrder, sheet, skip, header, missing, types, drop, letterCase };
 }

@@ -1,9 +1,10 @@
 // What `train` and `fit` share.
+import { allocate } from "../common/index.ts";
 import { checkFormula, codeColumn, type FormulaInput, findLevel, formulaColumns } from "../formula/index.ts";
 import { type Model, observedResponse } from "../learner/index.ts";
 import { saveModel } from "../storage/index.ts";
 import { fullFormula } from "../study/index.ts";
-import { type Label, readTable, type Table } from "../table/index.ts";
+import { type Column, fromColumns, type Label, readTable, type Table } from "../table/index.ts";
 import { type LearningFlags, type ReadFlags, readOptionsOf } from "./flags.ts";
 import { type Terminal, tell, tellNotes } from "./terminal.ts";
 
@@ -19,14 +20,22 @@ export async function readProblem(
   const roles = [flags.weights, flags.group, flags.time].filter((name) => name !== undefined);
   const used = [...new Set([...response, ...predictors, ...roles])];
   const unread = removed.filter((name) => !used.includes(name));
-  const table = await readTable(source, {
+  const read = await readTable(source, {
     ...readOptionsOf(flags),
-    columns: hasDot ? undefined : [...used, ...unread],
+    columns: hasDot ? undefined : used,
     drop: [...unread, ...(flags.drop ?? [])],
     signal: terminal.signal,
   });
-  tellNotes(terminal, table.notes);
+  tellNotes(terminal, read.notes);
+  const table = withEmptyColumns(read, unread);
   return { table, formula, positive: classNamed(flags.positive, formula, table) };
+}
+
+/** A formula may only remove a column that the table has, so those left unread stand there empty. */
+function withEmptyColumns(table: Table, names: readonly string[]): Table {
+  if (names.length === 0) return table;
+  const empty: Column = { type: "number", values: allocate<Float64Array>(Float64Array, table.rowCount).fill(Number.NaN) };
+  return fromColumns([...table.names, ...names], [...table.columns, ...names.map(() => empty)], table.origin);
 }
 
 /** The class that was typed, as the table has it: the number 1 for "1". */
