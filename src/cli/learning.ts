@@ -34,7 +34,10 @@ export async function readProblem(
 /** A formula may only remove a column that the table has, so those left unread stand there empty. */
 function withEmptyColumns(table: Table, names: readonly string[]): Table {
   if (names.length === 0) return table;
-  const empty: Column = { type: "number", values: allocate<Float64Array>(Float64Array, table.rowCount).fill(Number.NaN) };
+  const empty: Column = {
+    type: "number",
+    values: allocate<Float64Array>(Float64Array, table.rowCount).fill(Number.NaN),
+  };
   return fromColumns([...table.names, ...names], [...table.columns, ...names.map(() => empty)], table.origin);
 }
 

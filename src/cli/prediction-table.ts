@@ -18,7 +18,11 @@ function probabilityColumns(model: Model, batch: Table): NamedCells[] {
 }
 
 function contributionColumns(model: Model, batch: Table, background: Table): NamedCells[] {
-  const { columns, rows } = contributions(model, batch, hasExactContributions(model) || batch === background ? {} : { background });
+  const { columns, rows } = contributions(
+    model,
+    batch,
+    hasExactContributions(model) || batch === background ? {} : { background },
+  );
   return [
     ["baseline", rows.map((row) => row?.baseline ?? null)],
     ...columns.map((name): NamedCells => [`contribution_${name}`, rows.map((row) => row?.values[name] ?? null)]),

@@ -13,23 +13,60 @@ const csv = (text) => readTable(new TextEncoder().encode(text));
 
 describe("train", () => {
   test("ranks, scores and saves a model that predict then uses on the same file", async () => {
-    const trained = await foldwise("train", "data/penguins.csv", "species", "-m", "tree,lda", "--out", file("penguins.foldwise"));
+    const trained = await foldwise(
+      "train",
+      "data/penguins.csv",
+      "species",
+      "-m",
+      "tree,lda",
+      "--out",
+      file("penguins.foldwise"),
+    );
     expect(trained).toMatchObject({ code: 0, stderr: expect.stringContaining("Saved the model") });
     expect(trained.stdout).toMatch(/baseline[\s\S]*Winner: lda[\s\S]*accuracy/);
 
-    const predicted = await foldwise("predict", file("penguins.foldwise"), "data/penguins.csv", "--probabilities", "--keep", "species");
+    const predicted = await foldwise(
+      "predict",
+      file("penguins.foldwise"),
+      "data/penguins.csv",
+      "--probabilities",
+      "--keep",
+      "species",
+    );
     const rows = await csv(predicted.stdout);
     const model = await loadModel(file("penguins.foldwise"));
-    expect(rows.names).toEqual(["species", "prediction", "probability_Adelie", "probability_Chinstrap", "probability_Gentoo"]);
+    expect(rows.names).toEqual([
+      "species",
+      "prediction",
+      "probability_Adelie",
+      "probability_Chinstrap",
+      "probability_Gentoo",
+    ]);
     expect(rows.column("prediction")).toEqual([...model.predict(await readTable("data/penguins.csv"))]);
     expect(rows.column("prediction")).not.toContain(null);
   });
 
   test("prints only JSON with --json, the same on any number of threads", async () => {
-    const args = ["train", "data/auto.csv", "mpg ~ . - name", "-m", "linear,forest", "--metric", "mae", "--seed", "3", "--json"];
+    const args = [
+      "train",
+      "data/auto.csv",
+      "mpg ~ . - name",
+      "-m",
+      "linear,forest",
+      "--metric",
+      "mae",
+      "--seed",
+      "3",
+      "--json",
+    ];
     const { stdout } = await foldwise(...args, "--threads", "1", "--out", file("mpg.foldwise"));
     const result = JSON.parse(stdout);
-    expect(result).toMatchObject({ metric: "mae", seed: 3, rows: { train: 314, test: 78 }, winner: { model: "forest" } });
+    expect(result).toMatchObject({
+      metric: "mae",
+      seed: 3,
+      rows: { train: 314, test: 78 },
+      winner: { model: "forest" },
+    });
     expect(result.ranking.map(({ model }) => model)).toEqual(["forest", "linear", "baseline"]);
     expect((await foldwise(...args, "--threads", "3")).stdout).toBe(stdout);
     expect(evaluate(await loadModel(file("mpg.foldwise")), await readTable("data/auto.csv")).trainingRows).toBe(314);
@@ -45,7 +82,8 @@ describe("fit", () => {
   });
 
   test("takes two distinct numbers as classes, with a positive one to choose", async () => {
-    const slope = async (...flags) => JSON.parse((await foldwise("fit", binary, "y", "--json", ...flags)).stdout).coefficients[1].estimate;
+    const slope = async (...flags) =>
+      JSON.parse((await foldwise("fit", binary, "y", "--json", ...flags)).stdout).coefficients[1].estimate;
     expect(await slope()).toBeCloseTo(0.5940844, 6);
     expect(await slope("--positive", "0")).toBeCloseTo(-0.5940844, 6);
     expect((await foldwise("fit", binary, "y", "-m", "linear")).stdout).toContain("Regression of y");
@@ -59,7 +97,9 @@ describe("fit", () => {
   test.each(catalogue.map(({ family }) => family))("fits $name, as text and as JSON", async ({ name, tasks }) => {
     const formula = tasks.includes("regression") ? "body_mass ~ bill_len + island" : "sex ~ bill_len + body_mass";
     expect((await foldwise("fit", "data/penguins.csv", formula, "-m", name)).stdout).toContain(`${name}: ${formula}`);
-    expect(JSON.parse((await foldwise("fit", "data/penguins.csv", formula, "-m", name, "--json")).stdout).family).toBe(name);
+    expect(JSON.parse((await foldwise("fit", "data/penguins.csv", formula, "-m", name, "--json")).stdout).family).toBe(
+      name,
+    );
   });
 });
 
@@ -80,13 +120,22 @@ describe("predict", () => {
 
   test("explains with columns that add up to the prediction", async () => {
     await foldwise("fit", "data/auto.csv", "mpg ~ weight + year", "-m", "boost", "--out", file("boost.foldwise"));
-    const rows = JSON.parse((await foldwise("predict", file("boost.foldwise"), "data/auto.csv", "--explain", "--json")).stdout);
+    const rows = JSON.parse(
+      (await foldwise("predict", file("boost.foldwise"), "data/auto.csv", "--explain", "--json")).stdout,
+    );
     expect(rows).toHaveLength(392);
-    for (const row of rows) expect(row.baseline + row.contribution_weight + row.contribution_year).toBeCloseTo(row.prediction, 9);
+    for (const row of rows)
+      expect(row.baseline + row.contribution_weight + row.contribution_year).toBeCloseTo(row.prediction, 9);
   });
 
   test("reports an unseen level, or refuses it", async () => {
-    await foldwise("fit", file("levels.csv", "g,y\na,1\na,3\nb,10\nb,12\nb,14\n"), "y", "--out", file("levels.foldwise"));
+    await foldwise(
+      "fit",
+      file("levels.csv", "g,y\na,1\na,3\nb,10\nb,12\nb,14\n"),
+      "y",
+      "--out",
+      file("levels.foldwise"),
+    );
     const args = ["predict", file("levels.foldwise"), file("unseen.csv", "g\na\nz\nz\n")];
     const { stdout, stderr } = await foldwise(...args);
     expect((await csv(stdout)).column("prediction")).toEqual([2, 8, 8].map((value) => expect.closeTo(value, 12)));
@@ -126,7 +175,10 @@ test("no output may replace its input, under any name", async () => {
   const before = readFileSync(binary, "utf8");
   linkSync(binary, file("link.csv"));
   for (const out of [binary, file("link.csv")]) {
-    expect(await foldwise("fit", binary, "y", "--out", out)).toMatchObject({ code: 1, stderr: expect.stringContaining("also reads") });
+    expect(await foldwise("fit", binary, "y", "--out", out)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("also reads"),
+    });
   }
   expect(readFileSync(binary, "utf8")).toBe(before);
 });

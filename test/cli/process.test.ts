@@ -28,7 +28,9 @@ test("ends quietly when its reader has had enough", () => {
 
 test("leaves an earlier model untouched when the disk takes only part of the new one", () => {
   const out = file("kept.foldwise", "earlier");
-  const { status, stderr } = shell(`trap "" XFSZ; ulimit -f 8; node ${cli} fit data/auto.csv mpg -m forest --out ${out}`);
+  const { status, stderr } = shell(
+    `trap "" XFSZ; ulimit -f 8; node ${cli} fit data/auto.csv mpg -m forest --out ${out}`,
+  );
   expect(status).toBe(1);
   expect(stderr).toMatch(/Cannot write .*kept\.foldwise/);
   expect(readFileSync(out, "utf8")).toBe("earlier");
@@ -38,7 +40,10 @@ test("leaves an earlier model untouched when the disk takes only part of the new
 test("stops on Ctrl-C, and leaves an earlier model untouched", async () => {
   const out = file("interrupted.foldwise", "earlier");
   // The reader's note on "?" shows that the command is under way.
-  const rows = file("rows.csv", `x,y\n?,1\n${Array.from({ length: 20_000 }, (_row, x) => `${x},${Math.sin(x)}\n`).join("")}`);
+  const rows = file(
+    "rows.csv",
+    `x,y\n?,1\n${Array.from({ length: 20_000 }, (_row, x) => `${x},${Math.sin(x)}\n`).join("")}`,
+  );
   const child = spawn("node", [cli, "fit", rows, "y", "-m", "forest", "--set", "trees=50000", "--out", out]);
   await once(child.stderr, "data");
   setTimeout(() => child.kill("SIGINT"), 300);

@@ -17,7 +17,12 @@ test("opens from a path, a Blob, bytes and an address, with its tuning", async (
   await saveModel(model, file("mpg.foldwise"));
   const server = createServer((_request, response) => response.end(bytes)).listen(0, "127.0.0.1");
   await once(server, "listening");
-  for (const source of [file("mpg.foldwise"), new Blob([bytes]), bytes.buffer, `http://127.0.0.1:${server.address().port}/`]) {
+  for (const source of [
+    file("mpg.foldwise"),
+    new Blob([bytes]),
+    bytes.buffer,
+    `http://127.0.0.1:${server.address().port}/`,
+  ]) {
     const loaded = await loadModel(source);
     expect(loaded.predict(cars)).toEqual(model.predict(cars));
     expect(String(loaded.tuning)).toBe(String(model.tuning));

@@ -27,20 +27,32 @@ test("lets nothing about the test rows reach the ranking or the model", async ()
   const options = { models: ["linear", "tree", "knn"] };
   const first = await study(rows, "y", options);
   const held = new Set(first.test.column("x"));
-  const second = await study(rows.map((row) => (held.has(row.x) ? { x: row.x + 50, y: -row.y } : row)), "y", options);
+  const second = await study(
+    rows.map((row) => (held.has(row.x) ? { x: row.x + 50, y: -row.y } : row)),
+    "y",
+    options,
+  );
   expect(String(second.comparison)).toBe(String(first.comparison));
   expect(second.model.predict(rows)).toEqual(first.model.predict(rows));
   expect(second.evaluation.metrics.rmse).toBeGreaterThan(first.evaluation.metrics.rmse);
 });
 
 test("keeps groups whole, and out of the predictors", async () => {
-  const { train, test, model } = await study(rowsOf(200, ({ index }) => ({ site: `site ${index % 20}` })), "y", { ...quick, group: "site" });
+  const { train, test, model } = await study(
+    rowsOf(200, ({ index }) => ({ site: `site ${index % 20}` })),
+    "y",
+    { ...quick, group: "site" },
+  );
   expect(test.column("site").filter((site) => train.column("site").includes(site))).toEqual([]);
   expect(model.inputs.map(({ name }) => name)).toEqual(["x"]);
 });
 
 test("tests on the latest rows", async () => {
-  const { train, test } = await study(rowsOf(200, ({ index }) => ({ day: (index * 37) % 200 })), "y", { ...quick, time: "day" });
+  const { train, test } = await study(
+    rowsOf(200, ({ index }) => ({ day: (index * 37) % 200 })),
+    "y",
+    { ...quick, time: "day" },
+  );
   expect(Math.min(...test.column("day"))).toBeGreaterThan(Math.max(...train.column("day")));
 });
 
@@ -51,7 +63,11 @@ test("imputes for a family that needs it, so that every row is scored", async ()
 });
 
 test("takes two distinct numbers as classes, in proportion on both sides, and says when they are unbalanced", async () => {
-  const result = await study(rowsOf(300, ({ index }) => ({ y: Number(index % 10 === 0) })), "y", quick);
+  const result = await study(
+    rowsOf(300, ({ index }) => ({ y: Number(index % 10 === 0) })),
+    "y",
+    quick,
+  );
   expect(result.model).toMatchObject({ task: "classification", positive: 1 });
   expect(result.test.column("y").filter(Boolean)).toHaveLength(6);
   expect(kinds(result)).toEqual(["unbalanced", "weak"]);
@@ -62,7 +78,11 @@ test.each([
   ["a category", (row) => ({ y: row.y > 0 ? "yes" : "no", leak: row.y > 0 ? "billed" : "open" })],
   ["being missing", (row) => ({ y: row.y > 0 ? "yes" : "no", leak: row.y > 0 ? null : row.x ** 2 })],
 ])("points out a predictor that gives the response away as %s", async (_how, change) => {
-  const { cautions } = await study(rowsOf(200).map((row) => ({ ...row, ...change(row) })), "y", quick);
+  const { cautions } = await study(
+    rowsOf(200).map((row) => ({ ...row, ...change(row) })),
+    "y",
+    quick,
+  );
   expect(cautions).toEqual([{ kind: "leak", message: expect.stringContaining('"leak"') }]);
 });
 
@@ -70,9 +90,18 @@ test("counts the test rows that repeat a training row", async () => {
   const rows = rowsOf(100);
   const { train, test, cautions } = await study([...rows, ...rows], "y", quick);
   const repeated = test.column("x").filter((x) => train.column("x").includes(x)).length;
-  expect(cautions).toContainEqual({ kind: "duplicates", message: expect.stringContaining(`${repeated} of the 40 test rows`) });
+  expect(cautions).toContainEqual({
+    kind: "duplicates",
+    message: expect.stringContaining(`${repeated} of the 40 test rows`),
+  });
 });
 
 test("refuses when no candidate can be fitted", async () => {
-  await expect(study(rowsOf(50, ({ x }) => ({ y: x > 0 ? "up" : "down" })), "y", { models: ["linear"] })).rejects.toThrow(/linear/);
+  await expect(
+    study(
+      rowsOf(50, ({ x }) => ({ y: x > 0 ? "up" : "down" })),
+      "y",
+      { models: ["linear"] },
+    ),
+  ).rejects.toThrow(/linear/);
 });
