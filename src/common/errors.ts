@@ -37,13 +37,20 @@ export function quote(text: unknown): string {
   return JSON.stringify(whole.length > LONGEST_QUOTE ? `${whole.slice(0, LONGEST_QUOTE)}…` : whole);
 }
 
+function lettersOf(text: string): string {
+  return [...text].sort().join("");
+}
+
 /** ` Did you mean "horsepower"?`, or nothing when no known name is near. */
-export function didYouMean(name: string, known: Iterable<string>): string {
+export function didYouMean(name: string, names: Iterable<string>): string {
   const wanted = name.slice(0, LONGEST_QUOTE).toLowerCase();
   let nearest: string | undefined;
   let least = Math.max(1, Math.floor(wanted.length / 3)) + 1;
-  for (const candidate of known) {
-    const edits = distance(wanted, candidate.slice(0, LONGEST_QUOTE).toLowerCase());
+  for (const candidate of names) {
+    const known = candidate.slice(0, LONGEST_QUOTE).toLowerCase();
+    const distant = distance(wanted, known);
+    // Two letters that changed places are two edits, but one slip.
+    const edits = distant === 2 && lettersOf(wanted) === lettersOf(known) ? 1 : distant;
     if (edits < least) [nearest, least] = [candidate, edits];
   }
   return nearest === undefined ? "" : ` Did you mean ${quote(nearest)}?`;
