@@ -6,7 +6,6 @@ import {
   addLeaves,
   addShapleyValues,
   flatTreesSchema,
-  LeafFinder,
   leafCredit,
   TreeBuilder,
   thresholdBetween,
@@ -58,20 +57,12 @@ test("routes numbers, levels and missing values", () => {
 
 test("a batch gives what each row gives alone", () => {
   forSeeds((seed) => {
-    const { trees, frame, rows } = randomCase(seed, { rowCount: 200 });
+    const { trees, frame, rows } = randomCase(seed, { sides: 2 + (seed % 2), rowCount: 200 });
     const together = new Float64Array(2 * rows.length);
     addLeaves(trees, frame, rows, together, { outputs: 2 });
     const alone = new Float64Array(2 * rows.length);
     for (const row of rows) addLeaves(trees, frame, Int32Array.of(row), alone.subarray(2 * row), { outputs: 2 });
     expect(together).toEqual(alone);
-  });
-});
-
-test("rows that a split cannot place stay at it, in a batch too", () => {
-  forSeeds((seed) => {
-    const { trees, frame, rows } = randomCase(seed, { sides: 3, rowCount: 200 });
-    const found = new LeafFinder(frame, rows.length).find(trees, 1, rows);
-    expect(found).toEqual(rows.map((row) => descend(trees, trees.roots[1], frame.values, row)));
   });
 });
 

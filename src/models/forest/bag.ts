@@ -1,6 +1,9 @@
 import { drawDistinct, type FastRandom, fastRandom, hashSeed } from "../../math/index.ts";
 import type { ForestOptions } from "./options.ts";
 
+/** Keeps the trees' generators apart from those that other work derives from the same seed and an index. */
+const FOREST_STREAM = 1;
+
 /** The rows that one tree at a time learns from. The same seed draws them again, so a forest need not keep them. */
 export class Bag {
   /** For each training row: how often the tree drew it. */
@@ -19,19 +22,19 @@ export class Bag {
   /** Draws a tree's rows, and returns its generator for whatever it draws next. */
   draw(tree: number): FastRandom {
     const { counts, draws } = this;
-    const random = fastRandom(hashSeed(this.seed, tree));
+    const random = fastRandom(hashSeed(this.seed, FOREST_STREAM, tree));
     counts.fill(0);
     if (this.replace) for (let draw = 0; draw < draws; draw++) counts[random.below(counts.length)]++;
     else for (const index of drawDistinct(random, counts.length, draws)) counts[index] = 1;
     return random;
   }
 
-  /** Lists the training rows that were not drawn, in the start of `into`. */
-  listLeftOut(into: Int32Array): Int32Array {
+  /** Lists the rows from `start` to `end` that were not drawn, counting from `start`, at the front of `into`. */
+  listLeftOut(into: Int32Array, start = 0, end = this.counts.length): Int32Array {
     const { counts } = this;
     let size = 0;
-    for (let index = 0; index < counts.length; index++) {
-      into[size] = index;
+    for (let index = start; index < end; index++) {
+      into[size] = index - start;
       size += +(counts[index] === 0);
     }
     return into.subarray(0, size);

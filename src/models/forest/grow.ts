@@ -12,7 +12,7 @@ import {
   type Side,
 } from "../tree/index.ts";
 import { Bag } from "./bag.ts";
-import { DEFAULT_TREES, type ForestOptions, forestRules, mtryOf } from "./options.ts";
+import { DEFAULT_TREES, type ForestOptions, forestRules } from "./options.ts";
 import type { ForestState } from "./state.ts";
 
 interface Plan {
@@ -46,10 +46,11 @@ class Planter implements Policy {
   constructor({ training, columns, options, seed }: Plan) {
     const { frame, rows, target } = training;
     this.training = training;
-    this.grower = new Grower(frame.values, columns, forestRules(options, target), rows.length);
+    const rules = forestRules(options, target, columns.length);
+    this.grower = new Grower(frame.values, columns, rules, rows.length);
     this.bag = new Bag(rows.length, options, seed);
     this.features = new Int32Array(columns.length);
-    this.drawn = this.features.subarray(0, mtryOf(options, target.task, columns.length));
+    this.drawn = this.features.subarray(0, rules.mtry);
     this.gains = new Float64Array(columns.length);
   }
 

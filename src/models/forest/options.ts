@@ -36,7 +36,7 @@ export function mtryOf(options: ForestOptions, task: Task, featureCount: number)
   return Math.min(featureCount, options.mtry ?? Math.max(1, usual));
 }
 
-export function forestRules(options: ForestOptions, target: Target): GrowthRules {
+export function forestRules(options: ForestOptions, target: Target, featureCount: number): GrowthRules {
   const { minSplit = target.task === "regression" ? 6 : 2, minLeaf = 1, maxDepth = Infinity } = options;
   return {
     minSplit: Math.max(minSplit, 2 * minLeaf),
@@ -45,6 +45,7 @@ export function forestRules(options: ForestOptions, target: Target): GrowthRules
     minGain: 0,
     criterion: criterionFor(options.criterion, target),
     classCount: target.classes.length,
+    mtry: mtryOf(options, target.task, featureCount),
     placesMissing: true,
     mostLevelsToEnumerate: 8,
   };

@@ -1,5 +1,5 @@
 import type { Training } from "../../learner/index.ts";
-import { type FlatTrees, LeafFinder, largestAt } from "../tree/index.ts";
+import { blockSize, largestAt, Walker } from "../tree/index.ts";
 import { Bag } from "./bag.ts";
 import type { ForestOptions } from "./options.ts";
 import { eachTree, type ForestState, type OutOfBagRecord, treeCount } from "./state.ts";
@@ -12,59 +12,59 @@ class Tally {
   readonly counts: Int32Array;
   /** For each row: its mean so far, or the class in the lead. */
   readonly leaders: Float64Array;
+  /** After each tree: the weighted loss of the rows that have a prediction, and their weight. */
+  readonly losses: Float64Array;
+  readonly weights: Float64Array;
   private readonly classCount: number;
-  private readonly rows: Int32Array;
-  private readonly frameRows: Int32Array;
-  private readonly finder: LeafFinder;
 
-  constructor({ frame, rows, target }: Training) {
-    this.classCount = target.classes.length;
-    this.sums = new Float64Array(rows.length * Math.max(1, this.classCount));
-    this.counts = new Int32Array(rows.length);
-    this.leaders = new Float64Array(rows.length);
-    this.rows = rows;
-    this.frameRows = new Int32Array(rows.length);
-    this.finder = new LeafFinder(frame, rows.length);
+  constructor(rowCount: number, classCount: number, treeCount: number) {
+    this.classCount = classCount;
+    this.sums = new Float64Array(rowCount * Math.max(1, classCount));
+    this.counts = new Int32Array(rowCount);
+    this.leaders = new Float64Array(rowCount);
+    this.losses = new Float64Array(treeCount);
+    this.weights = new Float64Array(treeCount);
   }
 
-  add(trees: FlatTrees, tree: number, leftOut: Int32Array): void {
-    const { sums, counts, leaders, classCount, rows, frameRows } = this;
-    for (let place = 0; place < leftOut.length; place++) frameRows[place] = rows[leftOut[place]];
-    const nodeOfRow = this.finder.find(trees, tree, frameRows.subarray(0, leftOut.length));
+  add(values: Float64Array, ends: Int32Array, leftOut: Int32Array, start: number): void {
+    const { sums, counts, leaders, classCount } = this;
     for (let place = 0; place < leftOut.length; place++) {
-      const index = leftOut[place];
-      const value = trees.values[nodeOfRow[frameRows[place]]];
+      const index = start + leftOut[place];
+      const value = values[ends[place]];
       counts[index]++;
       if (classCount === 0) {
         sums[index] += value;
         leaders[index] = sums[index] / counts[index];
       } else {
-        sums[index * classCount + value]++;
+        sums[index * classCount + (value | 0)]++;
         leaders[index] = largestAt(sums, index * classCount, classCount);
       }
     }
   }
 
-  /** The weighted mean squared error or error rate over the rows that have a prediction. */
-  error(actual: Float64Array, predicted: Float64Array, weights: Float64Array | undefined): number {
+  /** Scores the rows from `start` on, by squared error or misclassification. */
+  score(tree: number, start: number, predicted: Float64Array, actual: Float64Array, weights?: Float64Array): void {
     const { counts, classCount } = this;
     let total = 0;
-    let sum = 0;
-    for (let index = 0; index < counts.length; index++) {
+    let loss = 0;
+    for (let place = 0, index = start; place < predicted.length; place++, index++) {
       if (counts[index] === 0) continue;
       const weight = weights === undefined ? 1 : weights[index];
-      const miss = actual[index] - predicted[index];
+      const miss = actual[index] - predicted[place];
       total += weight;
-      sum += weight * (classCount === 0 ? miss * miss : +(miss !== 0));
+      loss += weight * (classCount === 0 ? miss * miss : +(miss !== 0));
     }
-    return sum / total;
+    this.losses[tree] += loss;
+    this.weights[tree] += total;
   }
 
   variance(actual: Float64Array, weights: Float64Array | undefined): number {
-    const weightOf = (index: number): number => (this.counts[index] === 0 ? 0 : (weights?.[index] ?? 1));
-    const total = actual.reduce((sum, _value, index) => sum + weightOf(index), 0);
-    const mean = actual.reduce((sum, value, index) => sum + weightOf(index) * value, 0) / total;
-    return this.error(actual, new Float64Array(actual.length).fill(mean), weights);
+    const total = this.weights[this.weights.length - 1];
+    const average = (term: (value: number) => number): number =>
+      actual.reduce((sum, value, index) => sum + (this.counts[index] && (weights?.[index] ?? 1) * term(value)), 0) /
+      total;
+    const mean = average((value) => value);
+    return average((value) => (value - mean) ** 2);
   }
 }
 
@@ -72,26 +72,38 @@ class Tally {
 export function scoreOutOfBag(
   state: ForestState,
   options: ForestOptions,
-  training: Training,
-  rescale: Rescale = (values: Float64Array): Float64Array => values,
+  { frame, rows, response, weights, target }: Training,
+  rescale?: Rescale,
 ): OutOfBagRecord {
-  const { rows, response, weights, target } = training;
   const classCount = target.classes.length;
-  const scaled = (values: Float64Array): Float64Array => (classCount === 0 ? rescale(values) : values);
+  const scaled = (values: Float64Array): Float64Array => (rescale && classCount === 0 ? rescale(values) : values);
   const actual = scaled(response);
   const bag = new Bag(rows.length, options, state.seed);
-  const tally = new Tally(training);
-  const leftOut = new Int32Array(rows.length);
-  const errors = new Float64Array(treeCount(state));
-  for (const [trees, tree, position] of eachTree(state)) {
-    bag.draw(position);
-    tally.add(trees, tree, bag.listLeftOut(leftOut));
-    errors[position] = tally.error(actual, scaled(tally.leaders), weights);
+  const tally = new Tally(rows.length, classCount, treeCount(state));
+  // Each block draws the bags again, so the blocks are as large as they can be.
+  const size = blockSize(state.groves, frame, rows.length, rows.length);
+  const walker = new Walker(state.groves, frame, size);
+  const room = new Int32Array(size);
+  for (let start = 0; start < rows.length; start += size) {
+    const end = Math.min(rows.length, start + size);
+    const leaders = tally.leaders.subarray(start, end);
+    walker.load(rows.subarray(start, end));
+    for (const [trees, tree, position] of eachTree(state)) {
+      bag.draw(position);
+      const leftOut = bag.listLeftOut(room, start, end);
+      walker.select(leftOut);
+      tally.add(trees.values, walker.find(trees, tree, leftOut.length), leftOut, start);
+      tally.score(position, start, scaled(leaders), actual, weights);
+    }
   }
   const confusion = new Int32Array(classCount ** 2);
   for (let index = 0; classCount > 0 && index < rows.length; index++) {
     if (tally.counts[index] > 0) confusion[response[index] * classCount + tally.leaders[index]]++;
   }
-  const values = tally.sums.map((sum, place) => sum / tally.counts[Math.floor(place / Math.max(1, classCount))]);
-  return { values, errors, variance: classCount === 0 ? tally.variance(actual, weights) : Number.NaN, confusion };
+  return {
+    values: tally.sums.map((sum, place) => sum / tally.counts[Math.floor(place / Math.max(1, classCount))]),
+    errors: tally.losses.map((loss, tree) => loss / tally.weights[tree]),
+    variance: classCount === 0 ? tally.variance(actual, weights) : Number.NaN,
+    confusion,
+  };
 }

@@ -16,18 +16,10 @@ export function predictBySize(
   const votes = target.task === "classification";
   const outputs = votes ? target.classes.length : 1;
   const sums = new Float64Array(rows.length * outputs);
-  const results: Output[] = [];
-  let done = 0;
-  for (const trees of state.groves) {
-    for (let from = 0; from < trees.roots.length && results.length < sizes.length; ) {
-      const to = Math.min(trees.roots.length, from + sizes[results.length] - done);
-      addLeaves(trees, frame, rows, sums, { from, to, outputs, votes });
-      done += to - from;
-      from = to;
-      if (done === sizes[results.length]) results.push({ values: sums.map((sum) => sum / done) });
-    }
-  }
-  return results;
+  return sizes.map((to, index) => {
+    addLeaves(state.groves, frame, rows, sums, { from: sizes[index - 1] ?? 0, to, outputs, votes });
+    return { values: sums.map((sum) => sum / to) };
+  });
 }
 
 /** Grows the largest of the candidates, and scores the others on the way through it. */

@@ -139,7 +139,7 @@ function followLargerChildren({ trees, counts }: Grown): void {
 /** A tree before pruning. */
 export async function growTree(training: Training, plan: TreePlan, context: Context): Promise<Grown> {
   const { frame, rows, target } = training;
-  const rules = growthRules(plan.options, target);
+  const rules = growthRules(plan.options, target, frame.values.length);
   const columns = await rankColumns(frame, context);
   const grower = new Grower(frame.values, columns, rules, rows.length);
   const policy = new TreePolicy(grower, training, columns, plan);

@@ -96,11 +96,12 @@ export function sizeLimits(options: TreeOptions): Pick<GrowthRules, "minSplit" |
   return { minSplit: Math.max(minSplit, 2 * minLeaf), minLeaf, maxDepth, minGain };
 }
 
-export function growthRules(options: TreeOptions, target: Target): GrowthRules {
+export function growthRules(options: TreeOptions, target: Target, featureCount: number): GrowthRules {
   return {
     ...sizeLimits(options),
     criterion: criterionFor(options.criterion, target),
     classCount: target.classes.length,
+    mtry: featureCount,
     placesMissing: false,
     mostLevelsToEnumerate: 16,
   };

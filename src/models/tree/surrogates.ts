@@ -1,7 +1,7 @@
 import { type Columns, sideByValue } from "./flat/route.ts";
 import { FIRST, NEITHER, packSplit, SECOND, sideOfLevel, thresholdBetween } from "./flat/trees.ts";
 import type { Division, Grower } from "./grow/grower.ts";
-import { Items, type Lineup } from "./grow/items.ts";
+import { createItems, type Items, type Lineup } from "./grow/items.ts";
 import type { RankedColumn } from "./grow/ranks.ts";
 
 export interface Surrogate {
@@ -33,7 +33,7 @@ export class SurrogateSearch {
     this.grower = grower;
     this.values = values;
     this.columns = columns;
-    this.items = new Items(grower.sample.rows.length);
+    this.items = createItems(grower.sample.rows.length);
   }
 
   /** The best `most` that beat following the majority, best first. */
@@ -42,7 +42,7 @@ export class SurrogateSearch {
     const found: Surrogate[] = [];
     for (let feature = 0; feature < this.columns.length; feature++) {
       if (feature === division.feature) continue;
-      const lineup = this.grower.splitter.arranger.arrange(this.items, division.start, division.end, feature, 0);
+      const lineup = this.grower.arranger.arrange(this.items, division.start, division.end, feature, 0);
       const bar = (found.length < most ? this.majority : found[most - 1].agreed) + TIE * this.total;
       const surrogate = this.columns[feature].isCategorical
         ? this.byLevels(feature, lineup, bar, division)

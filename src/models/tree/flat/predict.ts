@@ -1,89 +1,22 @@
-import { gather } from "../../../common/index.ts";
 import type { Frame } from "../../../formula/index.ts";
-import { type Columns, descend, sideAt } from "./route.ts";
-import { CATEGORICAL, FEATURE_SHIFT, FIRST, type FlatTrees, LEAF, NEITHER } from "./trees.ts";
+import { descend } from "./route.ts";
+import type { FlatTrees } from "./trees.ts";
+import { blockSize, Walker } from "./walker.ts";
 
-/** Fewer rows than this go down a tree one by one. */
-const FEWEST_TO_PARTITION = 4;
-/** Rows for each pass over small trees, so that their cells stay in cache. */
-const BLOCK_ROWS = 4096;
-
-/** Sends many rows down a tree together, by partitioning them at each node without branching on their values. */
-export class LeafFinder {
-  /** For each row of the frame: the node at which it ended in the latest `find`. */
-  readonly nodeOfRow: Int32Array;
-  private readonly columns: Columns;
-  private readonly order: Int32Array;
-  private readonly spare: Int32Array;
-  private readonly pending: number[] = [];
-
-  constructor(frame: Frame, mostRows: number) {
-    this.columns = frame.values;
-    this.nodeOfRow = new Int32Array(frame.rowCount);
-    this.order = new Int32Array(mostRows);
-    this.spare = new Int32Array(mostRows);
-  }
-
-  find(trees: FlatTrees, tree: number, rows: Int32Array): Int32Array {
-    const { order, pending, nodeOfRow, columns } = this;
-    order.set(rows);
-    pending.push(trees.roots[tree], 0, rows.length);
-    while (pending.length > 0) {
-      const end = pending.pop() as number;
-      const start = pending.pop() as number;
-      const node = pending.pop() as number;
-      const split = trees.splits[node];
-      if (split === LEAF) {
-        for (let at = start; at < end; at++) nodeOfRow[order[at]] = node;
-      } else if (end - start < FEWEST_TO_PARTITION) {
-        for (let at = start; at < end; at++) nodeOfRow[order[at]] = descend(trees, node, columns, order[at]);
-      } else this.partition(trees, node, start, end);
-    }
-    return nodeOfRow;
-  }
-
-  private partition(trees: FlatTrees, node: number, start: number, end: number): void {
-    const { order, spare, columns } = this;
-    const split = trees.splits[node];
-    let middle = start;
-    let seconds = 0;
-    let at = start;
-    if ((split & CATEGORICAL) === 0) {
-      const cells = columns[split >> FEATURE_SHIFT] as Float64Array;
-      const threshold = trees.values[node];
-      for (; at < end; at++) {
-        const row = order[at];
-        const cell = cells[row];
-        if (Number.isNaN(cell)) break;
-        const isBelow = +(cell < threshold);
-        order[middle] = row;
-        spare[seconds] = row;
-        middle += isBelow;
-        seconds += 1 - isBelow;
-      }
-    }
-    for (; at < end; at++) {
-      const row = order[at];
-      const side = sideAt(trees, node, columns, row);
-      if (side === NEITHER) this.nodeOfRow[row] = node;
-      else if (side === FIRST) order[middle++] = row;
-      else spare[seconds++] = row;
-    }
-    for (let index = 0; index < seconds; index++) order[middle + index] = spare[index];
-    const first = trees.children[node];
-    this.pending.push(first + 1, middle, middle + seconds, first, start, middle);
-  }
-}
+/** Copying a tree to the kernel costs about as much as walking this many rows, and one more for so many nodes. */
+const ROWS_PER_COPY = 12;
+const NODES_PER_ROW = 256;
 
 /** For each entry of `rows`: the node of the first tree at which it ends. */
 export function findNodes(trees: FlatTrees, frame: Frame, rows: Int32Array): Int32Array {
-  if (rows.length < FEWEST_TO_PARTITION) return rows.map((row) => descend(trees, 0, frame.values, row));
-  return gather(new LeafFinder(frame, rows.length).find(trees, 0, rows), rows);
+  const nodes = new Int32Array(rows.length);
+  for (let index = 0; index < rows.length; index++) nodes[index] = descend(trees, 0, frame.values, rows[index]);
+  return nodes;
 }
 
 /** Which trees count, and where their leaves go. */
 export interface Tally {
-  /** The trees from `from` up to `to`. Default: all. */
+  /** The trees from `from` up to `to`, counting through all that are given. Default: all. */
   readonly from?: number;
   readonly to?: number;
   /** The sums that each row has. Tree `t` adds to number `t % outputs`. Default 1. */
@@ -92,37 +25,59 @@ export interface Tally {
   readonly votes?: boolean;
 }
 
-/** Adds each tree's leaf to `sums`, which holds `outputs` numbers for each entry of `rows`. Trees add in order. */
+type Visit = (trees: FlatTrees, tree: number, output: number) => void;
+
+function visitTrees(groves: readonly FlatTrees[], { from = 0, to = Infinity, outputs = 1 }: Tally, visit: Visit): void {
+  let first = 0;
+  for (const trees of groves) {
+    const last = Math.min(trees.roots.length, to - first);
+    for (let tree = Math.max(0, from - first); tree < last; tree++) visit(trees, tree, (first + tree) % outputs);
+    first += trees.roots.length;
+  }
+}
+
+function addValues(values: Float64Array, ends: Int32Array, sums: Float64Array, first: number, stride: number): void {
+  for (let index = 0, place = first; place < sums.length; index++, place += stride) sums[place] += values[ends[index]];
+}
+
+function addVotes(values: Float64Array, ends: Int32Array, sums: Float64Array, stride: number): void {
+  for (let index = 0, place = 0; place < sums.length; index++, place += stride)
+    sums[place + (values[ends[index]] | 0)]++;
+}
+
+/**
+ * Adds each tree's leaf to `sums`, which holds `outputs` numbers for each entry of `rows`. Trees add in order, so a
+ * row's sum is the same alone as in a batch.
+ */
 export function addLeaves(
-  trees: FlatTrees,
+  ensemble: FlatTrees | readonly FlatTrees[],
   frame: Frame,
   rows: Int32Array,
   sums: Float64Array,
   tally: Tally = {},
 ): void {
-  const { from = 0, to = trees.roots.length, outputs = 1, votes = false } = tally;
-  const { values, roots } = trees;
-  if (rows.length < FEWEST_TO_PARTITION) {
-    for (let index = 0; index < rows.length; index++) {
-      for (let tree = from; tree < to; tree++) {
-        const value = values[descend(trees, roots[tree], frame.values, rows[index])];
-        sums[index * outputs + (votes ? value : tree % outputs)] += votes ? 1 : value;
+  const groves = "roots" in ensemble ? [ensemble] : ensemble;
+  const { outputs = 1, votes = false } = tally;
+  const [{ roots, splits, surrogates }] = groves;
+  if (surrogates || rows.length < ROWS_PER_COPY + splits.length / Math.max(1, roots.length) / NODES_PER_ROW) {
+    visitTrees(groves, tally, (trees: FlatTrees, tree: number, output: number): void => {
+      for (let index = 0; index < rows.length; index++) {
+        const value = trees.values[descend(trees, trees.roots[tree], frame.values, rows[index])];
+        sums[index * outputs + (votes ? value | 0 : output)] += votes ? 1 : value;
       }
-    }
+    });
     return;
   }
-  const blockRows = Math.min(rows.length, Math.max(BLOCK_ROWS, 16 * Math.ceil(values.length / roots.length)));
-  const finder = new LeafFinder(frame, blockRows);
-  for (let start = 0; start < rows.length; start += blockRows) {
-    const block = rows.subarray(start, start + blockRows);
-    for (let tree = from; tree < to; tree++) {
-      const nodeOfRow = finder.find(trees, tree, block);
-      let place = start * outputs + (votes ? 0 : tree % outputs);
-      for (let index = 0; index < block.length; index++, place += outputs) {
-        const value = values[nodeOfRow[block[index]]];
-        if (votes) sums[place + value]++;
-        else sums[place] += value;
-      }
-    }
+  const size = blockSize(groves, frame, rows.length);
+  const walker = new Walker(groves, frame, size);
+  for (let start = 0; start < rows.length; start += size) {
+    const block = rows.subarray(start, start + size);
+    const blockSums = sums.subarray(start * outputs, (start + block.length) * outputs);
+    walker.load(block);
+    visitTrees(groves, tally, (trees: FlatTrees, tree: number, output: number): void => {
+      const ends = walker.find(trees, tree, block.length);
+      if (votes) addVotes(trees.values, ends, blockSums, outputs);
+      else addValues(trees.values, ends, blockSums, output, outputs);
+    });
   }
 }

@@ -25,15 +25,18 @@ export abstract class ClassCriterion extends Criterion {
   abstract impurityOf(classWeights: Float64Array): number;
 
   describe(sample: Sample, start: number, end: number): void {
-    const { weights, responses, values } = sample;
+    const { counts, weights, responses, values } = sample;
     const { classWeights } = this;
     for (let label = 0; label < classWeights.length; label++) classWeights[label] = 0;
+    let count = 0;
     let weight = 0;
     for (let at = start; at < end; at++) {
+      count += counts[at];
       values[at] = responses[at];
       classWeights[responses[at] | 0] += weights[at];
       weight += weights[at];
     }
+    this.count = count;
     this.weight = weight;
     this.prediction = largestAt(classWeights);
     this.impurity = classWeights[this.prediction] === weight ? 0 : this.impurityOf(classWeights);

@@ -9,6 +9,7 @@ export abstract class Criterion {
   readonly classCount: number;
   /** The node's weight in each class. Empty in regression. */
   readonly classWeights: Float64Array;
+  count = 0;
   weight = Number.NaN;
   impurity = Number.NaN;
   /** The node's mean response, or its heaviest class. */
@@ -23,7 +24,7 @@ export abstract class Criterion {
     this.classWeights = new Float64Array(classCount);
   }
 
-  /** Takes up a node: sets its weight, impurity and prediction, and the values of its items. */
+  /** Takes up a node: sets its count, weight, impurity and prediction, and the values of its items. */
   abstract describe(sample: Sample, start: number, end: number): void;
 
   /**
@@ -49,12 +50,14 @@ export class Variance extends Criterion {
   }
 
   describe(sample: Sample, start: number, end: number): void {
-    const { weights, responses, values } = sample;
+    const { counts, weights, responses, values } = sample;
     // Measuring from a member keeps a constant response exact, and a large offset harmless.
     const origin = this.factor === 2 ? 0 : responses[start];
+    let count = 0;
     let weight = 0;
     let sum = 0;
     for (let at = start; at < end; at++) {
+      count += counts[at];
       weight += weights[at];
       sum += weights[at] * (responses[at] - origin);
     }
@@ -65,6 +68,7 @@ export class Variance extends Criterion {
       values[at] = weights[at] * residual;
       squares += weights[at] * residual * residual;
     }
+    this.count = count;
     this.weight = weight;
     this.impurity = this.factor * squares;
     this.prediction = origin + shift;

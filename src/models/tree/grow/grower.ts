@@ -3,9 +3,10 @@ import type { Context } from "../../../execution/index.ts";
 import { TreeBuilder } from "../flat/builder.ts";
 import type { Columns } from "../flat/route.ts";
 import { FIRST, NEITHER, packSplit, SECOND, type Side, thresholdBetween } from "../flat/trees.ts";
+import { Arranger } from "./arranger.ts";
 import { type CriterionName, createCriterion } from "./class-criteria.ts";
 import type { Criterion } from "./criterion.ts";
-import { Sample } from "./items.ts";
+import type { Sample } from "./items.ts";
 import type { RankedColumn } from "./ranks.ts";
 import { type SplitRules, Splitter } from "./splitter.ts";
 
@@ -13,6 +14,8 @@ export interface GrowthRules extends SplitRules {
   readonly criterion: CriterionName;
   /** 0 in regression. */
   readonly classCount: number;
+  /** The features that the policy draws for a node. */
+  readonly mtry: number;
   readonly minSplit: number;
   readonly maxDepth: number;
   /** The share of the root's impurity that a split must remove. */
@@ -26,12 +29,12 @@ export class Division {
   start = 0;
   end = 0;
   sample: Sample;
-  readonly sides: Uint8Array;
+  readonly sides: Int32Array;
   readonly sideWeights = new Float64Array(3);
 
-  constructor(sample: Sample) {
+  constructor(sample: Sample, sides: Int32Array) {
     this.sample = sample;
-    this.sides = new Uint8Array(sample.rows.length);
+    this.sides = sides;
   }
 
   heavierSide(): Side {
@@ -56,11 +59,10 @@ const WORK_PER_TURN = 1 << 17;
 export class Grower {
   readonly builder = new TreeBuilder();
   readonly criterion: Criterion;
-  readonly splitter: Splitter;
+  readonly arranger: Arranger;
   /** Fill this before `grow`, which uses it up. */
   readonly sample: Sample;
-  /** Nodes at even depths have their rows in `sample`, and those at odd depths here. */
-  private readonly otherSample: Sample;
+  private readonly splitter: Splitter;
   private readonly division: Division;
   private readonly values: Columns;
   private readonly columns: readonly RankedColumn[];
@@ -76,10 +78,10 @@ export class Grower {
     this.columns = columns;
     this.rules = rules;
     this.criterion = createCriterion(rules.criterion, rules.classCount);
-    this.splitter = new Splitter(columns, this.criterion, rules, capacity);
-    this.sample = new Sample(capacity);
-    this.otherSample = new Sample(capacity);
-    this.division = new Division(this.sample);
+    this.arranger = new Arranger(columns, capacity, this.criterion.classCount, rules.mtry);
+    this.splitter = new Splitter(columns, this.criterion, rules, this.arranger);
+    this.sample = this.arranger.samples[0];
+    this.division = new Division(this.sample, this.arranger.sides);
     this.sideOfRank = new Uint8Array(
       columns.reduce((most, column) => Math.max(most, column.isCategorical ? column.rankCount : 0), 0),
     );
@@ -101,8 +103,9 @@ export class Grower {
       const end = pending.pop() as number;
       const start = pending.pop() as number;
       const node = pending.pop() as number;
-      const sample = depth % 2 === 0 ? this.sample : this.otherSample;
+      const sample = this.arranger.samples[depth & 1];
       if (!this.open(node, sample, start, end, depth, policy)) continue;
+      this.arranger.enter(sample, start, end, depth === 0);
       const features = policy.drawFeatures();
       splitter.reset(this.rules.minGain * this.rootImpurity);
       for (let index = 0; index < features.length; index++) splitter.tryFeature(features[index], sample, start, end);
@@ -123,9 +126,7 @@ export class Grower {
       }
     }
     this.builder.setNode(node, criterion.prediction, criterion.weight / this.rootWeight);
-    const { counts } = sample;
-    let count = 0;
-    for (let at = start; at < end; at++) count += counts[at];
+    const { count } = criterion;
     return (
       policy.admit(node, count) &&
       count >= rules.minSplit &&
@@ -146,7 +147,11 @@ export class Grower {
     const value = isCategorical ? this.divideByLevels() : this.divideAtThreshold();
     const missing = policy.settle(division, splitter.missing);
     const first = this.builder.split(node, packSplit(feature, isCategorical, missing), value);
-    this.partition(depth % 2 === 0 ? this.otherSample : this.sample, missing, first, depth + 1);
+    const middle = start + this.arranger.countSide(start, end, missing, FIRST);
+    const rest = missing === NEITHER ? middle + this.arranger.countSide(start, end, missing, SECOND) : end;
+    const goesOn = Math.max(middle - start, rest - middle) > 1 && depth + 1 < this.rules.maxDepth;
+    this.arranger.partition(depth, start, middle, rest, end, goesOn);
+    this.pending.push(first + 1, middle, rest, depth + 1, first, start, middle, depth + 1);
   }
 
   private divideAtThreshold(): number {
@@ -190,31 +195,5 @@ export class Grower {
       sideWeights[sides[at]] += weights[at];
     }
     return this.builder.addLevelList(entries);
-  }
-
-  /** Copies each child's rows to `target` in their order, without branching on the side. */
-  private partition(target: Sample, missing: Side, firstChild: number, depth: number): void {
-    const { start, end, sides } = this.division;
-    const { rows, counts, weights, responses } = this.division.sample;
-    const { rows: newRows, counts: newCounts, weights: newWeights, responses: newResponses } = target;
-    let middle = start;
-    for (let at = start; at < end; at++) {
-      if (sides[at] === NEITHER) sides[at] = missing;
-      middle += +(sides[at] === FIRST);
-    }
-    let first = start;
-    let second = middle;
-    for (let at = start; at < end; at++) {
-      const side = sides[at];
-      if (side === NEITHER) continue;
-      const place = first + ((second - first) & -side);
-      newRows[place] = rows[at];
-      newCounts[place] = counts[at];
-      newWeights[place] = weights[at];
-      newResponses[place] = responses[at];
-      first += 1 - side;
-      second += side;
-    }
-    this.pending.push(firstChild + 1, middle, second, depth, firstChild, start, middle, depth);
   }
 }

@@ -1,5 +1,5 @@
 /** What the search for a split adds up. An item is a row, or all of a node's rows that share a rank and a class. */
-export class Items {
+export interface Items {
   /** A row of the frame that has the item's value. */
   readonly rows: Int32Array;
   /** How many rows it stands for. A bootstrap holds its repeats here. */
@@ -7,23 +7,20 @@ export class Items {
   readonly weights: Float64Array;
   /** What the criterion makes of the response: a weighted residual, or a class. */
   readonly values: Float64Array;
+}
 
-  constructor(capacity: number) {
-    this.rows = new Int32Array(capacity);
-    this.counts = new Int32Array(capacity);
-    this.weights = new Float64Array(capacity);
-    this.values = new Float64Array(capacity);
-  }
+export function createItems(capacity: number): Items {
+  return {
+    rows: new Int32Array(capacity),
+    counts: new Int32Array(capacity),
+    weights: new Float64Array(capacity),
+    values: new Float64Array(capacity),
+  };
 }
 
 /** The rows that a tree learns from. Each node owns a range of them. */
-export class Sample extends Items {
+export interface Sample extends Items {
   readonly responses: Float64Array;
-
-  constructor(capacity: number) {
-    super(capacity);
-    this.responses = new Float64Array(capacity);
-  }
 }
 
 /** A node's items in the order of one feature: `order[start]` up to `order[end]`. Missing values end at `known`. */
@@ -39,6 +36,14 @@ export class Lineup {
     this.items = items;
     this.order = order;
     this.ranks = order;
+  }
+
+  point(items: Items, order: Int32Array, start: number, end: number): void {
+    this.items = items;
+    this.order = order;
+    this.start = start;
+    this.known = start;
+    this.end = end;
   }
 
   rowAt(index: number): number {

@@ -2,7 +2,7 @@ import { withRoom } from "../flat/builder.ts";
 import { FIRST, NEITHER, SECOND, type Side } from "../flat/trees.ts";
 import { ClassCriterion } from "./class-criteria.ts";
 import type { Criterion } from "./criterion.ts";
-import { Items, Lineup } from "./items.ts";
+import { createItems, Lineup } from "./items.ts";
 import type { SplitRules } from "./splitter.ts";
 
 /** With too many levels to enumerate, they are ordered by the share of each of this many of the heaviest classes. */
@@ -16,7 +16,7 @@ export class LevelSearch {
   missing: Side = NEITHER;
   private readonly criterion: Criterion;
   private readonly rules: SplitRules;
-  private readonly reordered = new Lineup(new Items(0), new Int32Array(0));
+  private readonly reordered = new Lineup(createItems(0), new Int32Array(0));
   private runCount = 0;
   private runStarts = new Int32Array(16);
   private runOrder = new Int32Array(16);

@@ -1,7 +1,7 @@
 import { allocate } from "../../../common/index.ts";
 import type { Context } from "../../../execution/index.ts";
 import type { Frame } from "../../../formula/index.ts";
-import { KeySorter } from "./sorter.ts";
+import { Arena, checkRowCount } from "./arena.ts";
 
 /** A feature reduced to its order, which is all that the search for a split needs. */
 export interface RankedColumn {
@@ -24,43 +24,53 @@ function orderedWord(value: number, isHigh: boolean): number {
   return isHigh ? high ^ ((high >> 31) >>> 1) : double.getInt32(4) ^ (high >> 31) ^ SIGN_BIT;
 }
 
-/** Sorts by the high words, and then by the low words wherever the high ones tie. */
-function rankNumbers(values: Float64Array, coarse: KeySorter, fine: KeySorter): RankedColumn {
-  const { keys, order } = coarse;
-  const count = values.length;
-  for (let row = 0; row < count; row++) {
-    keys[row] = Number.isNaN(values[row]) ? MISSING_KEY : orderedWord(values[row], true);
-  }
-  coarse.sort(0, count);
-  const ranks = allocate<Int32Array>(Int32Array, count);
-  let rank = 0;
-  for (let start = 0, end = 1; start < count; start = end++) {
-    const key = keys[order[start]];
-    while (end < count && keys[order[end]] === key) end++;
-    if (key === MISSING_KEY) continue;
-    if (end - start === 1) ranks[order[start]] = ++rank;
-    else rank = rankRun(values, order.subarray(start, end), fine, ranks, rank);
-  }
-  return { ranks, rankCount: rank + 1, isCategorical: false, hasMissing: keys[order[0]] === MISSING_KEY };
-}
+/** Sorts doubles by their high words, and then by their low words wherever the high ones tie. */
+class NumberRanker {
+  private readonly arena: Arena;
+  private readonly order: Int32Array;
+  private readonly runOrder: Int32Array;
+  private readonly highWords: Int32Array;
 
-/** Gives rows that share a high word the ranks after `previous`, and returns the last. */
-function rankRun(
-  values: Float64Array,
-  rows: Int32Array,
-  sorter: KeySorter,
-  ranks: Int32Array,
-  previous: number,
-): number {
-  const { keys, order } = sorter;
-  for (let index = 0; index < rows.length; index++) keys[index] = orderedWord(values[rows[index]], false);
-  sorter.sort(0, rows.length);
-  let rank = previous;
-  for (let index = 0; index < rows.length; index++) {
-    if (index === 0 || keys[order[index]] !== keys[order[index - 1]]) rank++;
-    ranks[rows[order[index]]] = rank;
+  constructor(rowCount: number) {
+    this.arena = new Arena(rowCount, 3);
+    this.order = this.arena.integers();
+    this.runOrder = this.arena.integers();
+    this.highWords = this.arena.integers();
   }
-  return rank;
+
+  rank(values: Float64Array): RankedColumn {
+    const { arena, order, highWords } = this;
+    const count = values.length;
+    for (let row = 0; row < count; row++) {
+      highWords[row] = Number.isNaN(values[row]) ? MISSING_KEY : orderedWord(values[row], true);
+    }
+    arena.keys.set(highWords);
+    arena.sort(order, 0, count);
+    const ranks = allocate<Int32Array>(Int32Array, count);
+    let rank = 0;
+    for (let start = 0, end = 1; start < count; start = end++) {
+      const key = highWords[order[start]];
+      while (end < count && highWords[order[end]] === key) end++;
+      if (key === MISSING_KEY) continue;
+      if (end - start === 1) ranks[order[start]] = ++rank;
+      else rank = this.rankRun(values, start, end, ranks, rank);
+    }
+    return { ranks, rankCount: rank + 1, isCategorical: false, hasMissing: highWords[order[0]] === MISSING_KEY };
+  }
+
+  /** Gives rows that share a high word the ranks after `previous`, and returns the last. */
+  private rankRun(values: Float64Array, start: number, end: number, ranks: Int32Array, previous: number): number {
+    const { arena, order, runOrder } = this;
+    const { keys } = arena;
+    for (let at = start; at < end; at++) keys[at] = orderedWord(values[order[at]], false);
+    arena.sort(runOrder, start, end);
+    let rank = previous;
+    for (let index = start; index < end; index++) {
+      if (index === start || keys[runOrder[index]] !== keys[runOrder[index - 1]]) rank++;
+      ranks[order[runOrder[index]]] = rank;
+    }
+    return rank;
+  }
 }
 
 function rankLevels(codes: Int32Array): RankedColumn {
@@ -78,13 +88,14 @@ const rankedColumns = new WeakMap<Float64Array | Int32Array, RankedColumn>();
 
 /** The ranks of every feature of a frame. */
 export async function rankColumns(frame: Frame, context: Context): Promise<RankedColumn[]> {
-  let sorters: [KeySorter, KeySorter] | undefined;
+  checkRowCount(frame.rowCount);
+  let ranker: NumberRanker | undefined;
   const columns: RankedColumn[] = [];
   for (const values of frame.values) {
     let column = rankedColumns.get(values);
     if (column === undefined) {
-      sorters ??= [new KeySorter(frame.rowCount), new KeySorter(frame.rowCount)];
-      column = values instanceof Int32Array ? rankLevels(values) : rankNumbers(values, ...sorters);
+      ranker ??= new NumberRanker(frame.rowCount);
+      column = values instanceof Int32Array ? rankLevels(values) : ranker.rank(values);
       rankedColumns.set(values, column);
       if (context.due()) await context.pause();
     }

@@ -1,5 +1,5 @@
 import { FIRST, NEITHER, SECOND, type Side } from "../flat/trees.ts";
-import { Arranger } from "./arranger.ts";
+import type { Arranger } from "./arranger.ts";
 import type { Criterion } from "./criterion.ts";
 import type { Lineup, Sample } from "./items.ts";
 import { LevelSearch } from "./levels.ts";
@@ -23,16 +23,16 @@ export class Splitter {
   /** The side that the search found for missing values, or `NEITHER`. */
   missing: Side = NEITHER;
   readonly levels: LevelSearch;
-  readonly arranger: Arranger;
+  private readonly arranger: Arranger;
   private readonly columns: readonly RankedColumn[];
   private readonly criterion: Criterion;
   private readonly rules: SplitRules;
 
-  constructor(columns: readonly RankedColumn[], criterion: Criterion, rules: SplitRules, capacity: number) {
+  constructor(columns: readonly RankedColumn[], criterion: Criterion, rules: SplitRules, arranger: Arranger) {
     this.columns = columns;
     this.criterion = criterion;
     this.rules = rules;
-    this.arranger = new Arranger(columns, capacity);
+    this.arranger = arranger;
     this.levels = new LevelSearch(criterion, rules);
   }
 
