@@ -14,7 +14,7 @@ import { type Sampler, samplerSchema, seedSchema } from "../math/index.ts";
 
 /** How rows are drawn at random. */
 export interface DrawOptions {
-  /** A column whose values every part should have in proportion. In a plan, the classes unless this is `false`. */
+  /** A column whose values every part should have in proportion. `kFold` and `holdout` default to the classes. */
   readonly strata?: string | false;
   /** A column, such as a patient's number. Rows with the same value stay together. */
   readonly group?: string;

@@ -1,7 +1,7 @@
 import type { OptionSchemas } from "../common/index.ts";
 import { type Context, createContext, type RunOptions, runOptions } from "../execution/index.ts";
 import type { LearnerSpec } from "../learner/index.ts";
-import { type Resampling, resamplingSchema, structureOf } from "../resampling/index.ts";
+import { NO_STRUCTURE, nestedPlan, type Resampling, resamplingSchema, structureOf } from "../resampling/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { type Protocol, planOrDefault } from "./engine/assess.ts";
 import type { Contest } from "./engine/predict.ts";
@@ -30,16 +30,20 @@ export function contextOf({ seed, threads, executor, signal, onProgress }: RunOp
   return createContext({ seed, threads, executor, signal, onProgress });
 }
 
-/** A column that any learner's own plan gives a role is a predictor for none of them. */
+/**
+ * A column that any learner's own plan gives a role is a predictor for none of them.
+ * The default plan respects such groups and times too, or it would leak what the inner folds were told to keep apart.
+ */
 export function openRun(specs: readonly LearnerSpec[], data: TableLike, options: ResamplingOptions): Run {
   const context = contextOf(options);
-  const protocol = planOrDefault(options.resampling);
-  const structure = structureOf(protocol.plan);
   const innerPlans = specs.flatMap(({ tuning }) => (tuning as TuningSpec | undefined)?.resampling ?? []);
-  const reserved = [
-    ...new Set([structure, ...innerPlans.map((plan) => structureOf(plan))].flatMap((each) => each.reserved)),
-  ];
-  return { context, protocol, scope: { ...wholeScope(data, context), structure: { ...structure, reserved } } };
+  const inner = innerPlans.reduce((known, plan) => structureOf(plan, known), NO_STRUCTURE);
+  const usual = planOrDefault(undefined);
+  const protocol = options.resampling
+    ? planOrDefault(options.resampling)
+    : { ...usual, plan: nestedPlan(usual.plan, inner) };
+  const structure = structureOf(protocol.plan, { reserved: inner.reserved });
+  return { context, protocol, scope: { ...wholeScope(data, context), structure } };
 }
 
 export function beginRun(

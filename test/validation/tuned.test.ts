@@ -172,6 +172,12 @@ describe("nested", () => {
     ]);
   });
 
+  it("gives the default outer plan the groups and times that the inner one names", async () => {
+    const planFor = async (resampling) => (await crossValidate(tuned(straight, { resampling }), cars)).resampling;
+    expect(await planFor(kFold(3, { group: "origin" }))).toBe('3-fold cross-validation, grouped by "origin"');
+    expect(await planFor(rollingOrigin({ time: "year" }))).toBe('rolling origin, in order of "year"');
+  });
+
   it("keeps the outer order of time", async () => {
     const data = cars.select("mpg", "horsepower", "year");
     const resampling = rollingOrigin({ time: "year", initial: 12 });

@@ -146,7 +146,8 @@ function countDistinct(rows: Int32Array, rowCount: number): number {
 }
 
 function unscoredNotes(count: number, plan: Resampling): string[] {
-  const reason = plan.method === "outOfBag" ? "never out of bag" : "with a missing predictor";
+  const reason =
+    plan.method === "outOfBag" ? "never out of bag" : "without a prediction, as when a predictor is missing";
   return count === 0 ? [] : [`The scores leave out ${counted(count, "row")} ${reason}.`];
 }
 

@@ -4,14 +4,14 @@ import { defaultMetrics, type Metric, type MetricInput, metricOption, resolveMet
 
 /** Which metrics to work out. */
 export interface MetricChoice {
-  /** The one that decides. Default "rmse", or "accuracy" for classes. */
+  /** The one that decides. By default the first of `metrics`, or else "rmse", or "accuracy" for classes. */
   readonly metric?: MetricInput;
-  /** Those to report, in place of the usual ones. */
+  /** Those to report beside it, in place of the usual ones. */
   readonly metrics?: readonly MetricInput[];
 }
 
 export function metricsSchema(): v.GenericSchema<unknown, readonly MetricInput[]> {
-  return v.pipe(v.array(metricOption(), "a list of metrics"), v.minLength(1, "a list of at least one metric"));
+  return v.array(metricOption(), "a list of metrics");
 }
 
 /** The metrics to work out, the deciding one first. */
@@ -20,7 +20,8 @@ export function chooseMetrics(
   { task, classes }: Target,
   usual?: readonly string[],
 ): Metric[] {
-  const listed = (metrics ?? usual)?.map((input) => resolveMetric(input, task)) ?? defaultMetrics(task, classes.length);
-  const all = metric === undefined ? listed : [resolveMetric(metric, task), ...listed];
+  const defaults = defaultMetrics(task, classes.length);
+  const listed = (metrics ?? usual)?.map((input) => resolveMetric(input, task)) ?? defaults;
+  const all = [metric === undefined ? (listed[0] ?? defaults[0]) : resolveMetric(metric, task), ...listed];
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
 }
