@@ -1,16 +1,16 @@
-import { asTable } from "./build.ts";
+import { isTable } from "./build.ts";
 import { isMissingLabel } from "./cells/missing.ts";
 import type { Column, ColumnSchema } from "./column.ts";
-import { foreignColumns } from "./foreign.ts";
 import { tidyText } from "./labels.ts";
 import { looseMatch, matchColumns, unknownColumn } from "./names.ts";
 import { checkRow } from "./objects.ts";
+import { sourceOf } from "./sources.ts";
 import type { TableLike } from "./table.ts";
-import { memoryRules, trainedColumn } from "./values.ts";
+import { cellsFromValues, locateIndex, trainedColumn } from "./values.ts";
 
 type Fields = Record<string, unknown>;
 
-const { locate } = memoryRules("typed");
+const PLACE = "The rows";
 
 /** A field of a row, which may be a getter of its class but never something that every object inherits. */
 function hasField(row: Fields, name: string): boolean {
@@ -46,14 +46,14 @@ function singleValue(row: Fields, { name, type, written }: ColumnSchema): Column
 }
 
 function conformRows(rows: readonly unknown[], schema: readonly ColumnSchema[]): Column[] {
-  for (let index = 0; index < rows.length; index++) checkRow(rows[index], locate, index);
+  for (let index = 0; index < rows.length; index++) checkRow(rows[index], locateIndex, index);
   const objects = rows as readonly Fields[];
   let wanted: string[] | undefined;
   return schema.map((column) => {
     const single = objects.length === 1 ? singleValue(objects[0], column) : undefined;
     if (single) return single;
     wanted ??= schema.map(({ name }) => name);
-    return trainedColumn(column, valuesOf(objects, column.name, wanted));
+    return trainedColumn(column, cellsFromValues(PLACE, valuesOf(objects, column.name, wanted)));
   });
 }
 
@@ -61,20 +61,17 @@ function conformRows(rows: readonly unknown[], schema: readonly ColumnSchema[]):
 export function conform(data: TableLike, schema: readonly ColumnSchema[]): Column[] {
   if (Array.isArray(data)) return conformRows(data, schema);
   const wanted = schema.map(({ name }) => name);
-  const foreign = typeof data === "object" && data !== null ? foreignColumns(data) : undefined;
-  if (foreign) {
-    const positions = matchColumns(
-      foreign.map(([name]) => name),
-      wanted,
-    );
-    return schema.map((column, index) => trainedColumn(column, foreign[positions[index]][1]));
+  if (!isTable(data)) {
+    const { names, cellsAt } = sourceOf(data);
+    return matchColumns(names, wanted).map((position, index) => trainedColumn(schema[index], cellsAt(position)));
   }
-  const table = asTable(data);
-  return matchColumns(table.names, wanted).map((position, index) => {
-    const column = table.columns[position];
+  return matchColumns(data.names, wanted).map((position, index) => {
+    const column = data.columns[position];
     const { type, written } = schema[index];
     const isReadAlike =
       column.type === type && (written?.missing ?? []).every((word) => column.written?.missing?.includes(word));
-    return isReadAlike ? column : trainedColumn(schema[index], table.column(table.names[position]));
+    return isReadAlike
+      ? column
+      : trainedColumn(schema[index], cellsFromValues(PLACE, data.column(data.names[position])));
   });
 }

@@ -1,4 +1,4 @@
-export { asTable, table } from "./build.ts";
+export { asTable, literalTable, table } from "./build.ts";
 export type { CellOptions } from "./cells/rules.ts";
 export type * from "./column.ts";
 export { cellAt, cellText, columnLength, takeColumn } from "./column.ts";

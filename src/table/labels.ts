@@ -40,11 +40,25 @@ export function categoryColumn(codes: Int32Array, labels: readonly string[]): Ca
 }
 
 /** Codes such as `Aa` and `aa`, or `AaBb` and `aabb`, may well be different things, where `Yes` and `yes` are not. */
-export function isWord(label: string): boolean {
+function isWord(label: string): boolean {
   return /^(?:no|ok)$|\p{L}{3}/iu.test(label) && !/^\p{L}?\p{Ll}\p{Lu}|\d\p{L}+\d/u.test(label);
+}
+
+/** A label without slips of typing: full-width letters, doubled spaces, a full stop after a word. */
+export function plainSpelling(label: string): string {
+  if (!/[^!-~ ]| {2}|\.$/.test(label)) return label;
+  return narrowed(label)
+    .replace(/\p{Zs}+/gu, " ")
+    .replace(/(?<=\p{L}{3})\.$/u, "");
+}
+
+/** Full-width letters, digits and signs as ASCII. */
+export function narrowed(text: string): string {
+  return text.replace(/[！-～]/g, (character) => character.normalize("NFKC"));
 }
 
 /** What the spellings of one level share: a word's letter case is dropped, and a short code's is kept. */
 export function labelKey(label: string): string {
-  return isWord(label) ? label.toLowerCase() : label;
+  const plain = plainSpelling(label);
+  return isWord(plain) ? plain.toLowerCase() : plain;
 }

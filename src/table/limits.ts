@@ -6,6 +6,7 @@ const MEGABYTE = 2 ** 20;
 export const LIMITS = {
   columns: 100_000,
   cells: 500_000_000,
+  sheetCells: 50_000_000,
   /** In one column. A JavaScript Map holds no more than 2²⁴ keys. */
   distinctTexts: 16_000_000,
   rowBytes: 16 * MEGABYTE,

@@ -40,12 +40,14 @@ export interface ArrowType {
 /** A table of apache-arrow or Flechette. */
 export interface ArrowTable {
   readonly schema: { readonly fields: readonly { readonly name: string; readonly type: ArrowType }[] };
+  readonly numRows: number;
   getChildAt(position: number): Iterable<unknown> | null;
 }
 
 /** A table of Arquero. */
 export interface ArqueroTable {
   columnNames(): string[];
+  numRows(): number;
   values(name: string): Iterable<unknown>;
 }
 

@@ -9,9 +9,18 @@ export function cellsFromValues(place: string, values: ArrayLike<unknown>): Cell
   return cells;
 }
 
+export function locateIndex(row: number): string {
+  return `Row at index ${row}`;
+}
+
 /** The rules for values in memory. */
 export function memoryRules(cells: Style["cells"], options: Rules["options"] = {}): Rules {
-  return { options, style: { cells, quoting: "minimal" }, notes: [], locate: (row) => `Row at index ${row}` };
+  return {
+    options,
+    style: { cells, quoting: cells === "written" ? "all" : "minimal", isFile: false },
+    notes: [],
+    locate: locateIndex,
+  };
 }
 
 /** A column of the values' own type, or undefined when they are objects or lists. Strings stay text. */
@@ -19,8 +28,8 @@ export function columnFromValues(name: string, values: ArrayLike<unknown>): Colu
   return settleColumns([{ name, cells: cellsFromValues("The table", values), learned: {} }], memoryRules("literal"))[0];
 }
 
-/** A column of values under a training type. */
-export function trainedColumn(schema: ColumnSchema, values: ArrayLike<unknown>): Column {
-  const column = { ...schema, cells: cellsFromValues("The rows", values), isTrained: true, learned: {} };
+/** A column under a training type. */
+export function trainedColumn(schema: ColumnSchema, cells: Cells): Column {
+  const column = { ...schema, cells, isTrained: true, learned: {} };
   return settleColumns([column], memoryRules("typed"))[0] as Column;
 }

@@ -1,5 +1,5 @@
 import { checkOptions, flag } from "../common/index.ts";
-import { asTable } from "./build.ts";
+import { literalTable } from "./build.ts";
 import { isMissingValue } from "./cells/missing.ts";
 import { type Column, cellText, dateOfDays } from "./column.ts";
 import type { TableLike } from "./table.ts";
@@ -35,7 +35,7 @@ function fieldWriter(column: Column): (row: number) => string {
 /** A table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function csvText(data: TableLike, options?: CsvOptions): string {
   const { header = true } = checkOptions<CsvOptions>("csvText", { header: flag() }, options);
-  const { names, columns, rowCount } = asTable(data);
+  const { names, columns, rowCount } = literalTable(data);
   const writers = columns.map(fieldWriter);
   const lines = header ? [names.map(csvField).join(",")] : [];
   for (let row = 0; row < rowCount; row++) {

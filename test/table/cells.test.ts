@@ -139,6 +139,12 @@ describe("text", () => {
     expect(await cellsOf(["Zo\u00eb", "Zoe\u0308", '" Zoë\u00a0"', "Zoë\u200b"])).toEqual(new Array(4).fill("Zoë"));
   });
 
+  test("nor do full-width letters, doubled spaces or a full stop", async () => {
+    expect(await cellsOf(["New York", "New York", "Ｎｅｗ Ｙｏｒｋ", "New  York", "New York."])).toEqual(
+      new Array(5).fill("New York"),
+    );
+  });
+
   test("words that differ in case take the commonest spelling, with a note", async () => {
     const table = await read(columnFile(["Yes", "yes", "yes", "NO", "No", "No"]));
     expect(table.column("x")).toEqual(["yes", "yes", "yes", "No", "No", "No"]);

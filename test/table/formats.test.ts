@@ -192,6 +192,15 @@ describe("limits", () => {
       /200 times its size/,
     ],
     [
+      "a stray cell in a sheet's far corner",
+      () =>
+        zipSync({
+          "xl/workbook.xml": strToU8(""),
+          "xl/worksheets/sheet1.xml": strToU8('<c r="XFD1048576"><v>1</v></c>'),
+        }),
+      /span more than 50,000,000 cells/,
+    ],
+    [
       "records with no field in common",
       () => new Blob([JSON.stringify(Array.from({ length: 500_000 }, (_, row) => ({ [`k${row}`]: 1 })))]),
       /cells/,

@@ -44,6 +44,8 @@ describe("a file as people save it reads as the clean one", () => {
       "a row of one unit": `${header},,(kg)\n${body}`,
       "a row of descriptions": `${header}Your group,How tall are you?,How old are you?\n${body}`,
       "a totals row": `${text}Total,4.75,105\n`,
+      "rows of summaries": `${text}Average,1.19,26.25\nMax,4.25,45\n`,
+      "a row of dashes for units": `${header},-,-\n${body}`,
       "a footnote": `${text}\nSource: the 2024 survey\n`,
       "a database's row count": `${text}(4 rows)\n`,
     }),
@@ -109,7 +111,7 @@ describe("headers", () => {
     expect((await read(`Sales\n${header},cm,kg\n${body}Total,4.75,105\n`)).notes).toEqual([
       "Took row 2 as the header, and left out 1 row above it. The skip option (--skip) sets this.",
       'Left out row 3, which holds units or descriptions such as "kg".',
-      'Left out the last row, "Total", which adds up the others.',
+      'Left out 1 row at the end, "Total", as a summary of the others.',
     ]);
     expect((await read(text)).notes).toEqual([]);
   });

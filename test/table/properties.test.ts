@@ -81,7 +81,7 @@ test("whatever papaparse writes is read back", async () => {
     quotes: fc.boolean(),
   });
   const property = fc.asyncProperty(rows, style, async (data, config) => {
-    const found = await read(Papa.unparse({ fields: ["a", "n", "b"], data }, config));
+    const found = await read(Papa.unparse({ fields: ["a", "n", "b"], data }, config), { letterCase: "keep" });
     expect(found.toObjects().map(Object.values)).toEqual(data);
   });
   await fc.assert(property, runs(200));

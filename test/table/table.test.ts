@@ -232,6 +232,15 @@ describe("csvText", () => {
     expect(csvText(table({ x: [null, 1] }), { header: false })).toBe('""\n1\n');
   });
 
+  test("leaves strings as they are", () => {
+    expect(
+      csvText([
+        { a: "1.10", b: "Yes" },
+        { a: "None", b: "yes" },
+      ]),
+    ).toBe('a,b\n1.10,Yes\n"None",yes\n');
+  });
+
   test.each([
     ["=1+1", "'=1+1"],
     ["+A1", "'+A1"],

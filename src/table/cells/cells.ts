@@ -107,3 +107,12 @@ export class Cells {
     return this.texts.push(copy) - 1;
   }
 }
+
+export function isText(form: number): boolean {
+  return form === TEXT || form === QUOTED;
+}
+
+/** Whether there are several columns, and nothing in them came as a number, a boolean or a date. */
+export function isAllText(columns: readonly Cells[]): boolean {
+  return columns.length > 1 && columns.every(({ forms }) => forms.every((form) => form <= QUOTED));
+}

@@ -1,11 +1,11 @@
 import { allocate, counted, quote } from "../../common/index.ts";
 import type { NumericColumn } from "../column.ts";
-import { BOOLEAN, DATE, EMPTY, FORM_COUNT, MOST_DECIMALS, NUMBER, POINT } from "./cells.ts";
+import { BOOLEAN, DATE, EMPTY, FORM_COUNT, isText, MOST_DECIMALS, NUMBER, POINT } from "./cells.ts";
 import { DATE_ORDERS, type DateOrder, readDate, type WrittenDate } from "./dates.ts";
 import { FIRST_FORM, OTHER_MARK } from "./decimal.ts";
 import { type DecimalMark, isFormatting } from "./numbers.ts";
 import { cellError, type RawColumn, type Rules, setting, strayError } from "./rules.ts";
-import { isText, rowOfText, rowsOfForms, type Survey, surveyCells } from "./survey.ts";
+import { rowOfText, rowsOfForms, type Survey, surveyCells } from "./survey.ts";
 
 /** Below this share of a buffer, a column is copied out of it. */
 const LEAST_USED_SHARE = 0.7;

@@ -1,6 +1,6 @@
 import { allocate, quote } from "../../common/index.ts";
 import type { CategoryColumn } from "../column.ts";
-import { categoryColumn, compareLevels, isWord, tidyText } from "../labels.ts";
+import { categoryColumn, compareLevels, labelKey, plainSpelling, tidyText } from "../labels.ts";
 import { BOOLEAN, EMPTY, FORM_COUNT, NESTED, QUOTED } from "./cells.ts";
 import { isMissingLabel } from "./missing.ts";
 import { cellError, type RawColumn, type Rules, setting } from "./rules.ts";
@@ -25,18 +25,17 @@ function missingTexts(column: RawColumn, words: readonly string[], { style }: Ru
   ];
 }
 
-/** The sets of labels that differ only in letter case, each with its commonest spelling first. */
-function caseGroups(labels: readonly string[], rowsByText: Int32Array): string[][] {
-  const capitalised = new Map<string, string>();
-  for (const label of labels) if (label !== label.toLowerCase()) capitalised.set(label.toLowerCase(), label);
-  if (capitalised.size === 0) return [];
+/** The sets of labels that differ only in letter case or by slips of typing, each with its commonest spelling first. */
+function spellingGroups(labels: readonly string[], rowsByText: Int32Array): string[][] {
+  const keys = labels.map((label) => plainSpelling(label).toLowerCase());
+  const departures = new Map<string, string>();
+  for (const [code, key] of keys.entries()) if (key !== labels[code]) departures.set(key, labels[code]);
   const groups = new Map<string, Map<string, number>>();
-  for (const label of labels) {
-    const key = label.toLowerCase();
-    if ((capitalised.get(key) ?? label) !== label) groups.set(key, new Map());
+  for (let code = 0; departures.size > 0 && code < keys.length; code++) {
+    if ((departures.get(keys[code]) ?? labels[code]) !== labels[code]) groups.set(keys[code], new Map());
   }
-  for (let code = 0; groups.size > 0 && code < labels.length; code++) {
-    const rows = groups.get(labels[code].toLowerCase());
+  for (let code = 0; groups.size > 0 && code < keys.length; code++) {
+    const rows = groups.get(keys[code]);
     rows?.set(labels[code], (rows.get(labels[code]) ?? 0) + rowsByText[code]);
   }
   return Array.from(groups.values(), (rows) =>
@@ -44,7 +43,11 @@ function caseGroups(labels: readonly string[], rowsByText: Int32Array): string[]
   );
 }
 
-/** Gives the spellings of one word the commonest of them. Codes are kept apart where the source has types. */
+function isOneLevel(group: readonly string[]): boolean {
+  return new Set(group.map(labelKey)).size === 1;
+}
+
+/** Gives the spellings of one word the commonest of them. Codes in memory are kept apart. */
 function mergeCases(
   column: RawColumn,
   labels: string[],
@@ -55,14 +58,14 @@ function mergeCases(
   const { letterCase } = rules.options;
   // A model matches labels to its own levels, which must not depend on the other rows to predict.
   if (letterCase === "keep" || column.isTrained || rules.style.cells === "literal") return labels;
-  let groups = caseGroups(labels, rowsByText);
-  const unclear = letterCase === "merge" ? undefined : groups.find((group) => !group.every(isWord));
-  if (unclear && rules.style.separator !== undefined) {
+  let groups = spellingGroups(labels, rowsByText);
+  const unclear = letterCase === "merge" ? undefined : groups.find((group) => !isOneLevel(group));
+  if (unclear && rules.style.isFile) {
     const choices = `${setting("letterCase", "merge")} or ${setting("letterCase", "keep")}`;
     const complaint = `differs from ${quote(unclear[0])} only in letter case, and may or may not be the same. Use ${choices}.`;
     throw cellError("ambiguous-data", column, codes.indexOf(labels.indexOf(unclear[1])), rules, complaint);
   }
-  if (unclear) groups = groups.filter((group) => group.every(isWord));
+  if (unclear) groups = groups.filter(isOneLevel);
   if (groups.length === 0) return labels;
   const shown = groups.slice(0, SHOWN_MERGES).map(([label, other]) => `${quote(other)} as ${quote(label)}`);
   const list = shown.join(", ") + (groups.length > SHOWN_MERGES ? ", and so on" : "");

@@ -1,3 +1,5 @@
+import { narrowed } from "../labels.ts";
+
 export type DecimalMark = "." | ",";
 
 /** A number as people write one, with its value under each decimal mark: NaN where that mark cannot read it. */
@@ -28,11 +30,7 @@ const DIGITS = {
 /** Full-width digits, the typographic minus and apostrophe, and no-break spaces, as ASCII. */
 function plainCharacters(word: string): string {
   if (!/[^ -~]/.test(word)) return word;
-  return word
-    .replace(/[！-～]/g, (character) => character.normalize("NFKC"))
-    .replace(/[−–]/g, "-")
-    .replace(/’/g, "'")
-    .replace(/\s/g, " ");
+  return narrowed(word).replace(/[−–]/g, "-").replace(/’/g, "'").replace(/\s/g, " ");
 }
 
 function valueUnder(mark: DecimalMark, digits: string, exponent: number): number {

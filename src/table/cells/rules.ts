@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type ErrorCode, FoldwiseError, type OptionSchemas, oneOf, quote } from "../../common/index.ts";
 import type { ColumnSchema, ColumnType } from "../column.ts";
 import { COLUMN_TYPES } from "../schema.ts";
-import { type Cells, QUOTED } from "./cells.ts";
+import type { Cells } from "./cells.ts";
 import { DATE_ORDERS, type DateOrder } from "./dates.ts";
 import type { DecimalMark } from "./numbers.ts";
 
@@ -43,14 +43,9 @@ export interface Style {
   readonly cells: "written" | "typed" | "literal";
   /** "text": as R writes, labels are in quotes and missing values are not. "all": quotes mean nothing. */
   readonly quoting: "text" | "minimal" | "all";
+  readonly isFile: boolean;
   /** Set for delimited text only. */
   readonly separator?: string;
-}
-
-/** Nothing but strings is what a CSV parser or a form hands over, so they are read as a file's cells are. */
-export function styleOfValues(columns: readonly Cells[]): Style {
-  const isAllText = columns.length > 1 && columns.every(({ forms }) => forms.every((form) => form <= QUOTED));
-  return isAllText ? { cells: "written", quoting: "all" } : { cells: "typed", quoting: "minimal" };
 }
 
 /** One column to be settled. It has a type when the caller gave one. */

@@ -1,5 +1,5 @@
 import { tidyText } from "../labels.ts";
-import { type Cells, EMPTY, FORM_COUNT, NUMBER, QUOTED, TEXT } from "./cells.ts";
+import { type Cells, EMPTY, FORM_COUNT, isText, NUMBER } from "./cells.ts";
 import { readDate, type WrittenDate } from "./dates.ts";
 import { isMissingValue } from "./missing.ts";
 import { readNumber, type WrittenNumber } from "./numbers.ts";
@@ -63,10 +63,6 @@ export function surveyCells(cells: Cells): Survey {
   // A text that no row holds any more came from a comment or a total, or was named as missing.
   const words = cells.texts.map((text, code) => (rowsByText[code] > 0 ? tidyText(text) : ""));
   return { rowsByForm: countForms(cells.forms), rowsByText, words, readings: words.map(readWord) };
-}
-
-export function isText(form: number): boolean {
-  return form === TEXT || form === QUOTED;
 }
 
 /** The count of rows with a form from `first` up to `end`. */

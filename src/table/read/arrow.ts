@@ -1,8 +1,8 @@
 import { type Codec, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
-import { arrowValues } from "../foreign.ts";
 import { checkBytes, LIMITS } from "../limits.ts";
+import { arrowSource } from "../sources.ts";
 import type { ArrowTable, Table } from "../table.ts";
-import { cellsFromValues } from "../values.ts";
+
 import { damagedError } from "./failures.ts";
 import type { ReadOptions } from "./options.ts";
 import { allBytes, type Input } from "./source.ts";
@@ -32,12 +32,7 @@ async function registerCodecs(name: string): Promise<void> {
 function openArrow(name: string, bytes: Uint8Array): TypedFile {
   const table = tableFromIPC(bytes, { useBigInt: true });
   if (table.numCols === 0) throw new Error("it has no columns");
-  return {
-    name,
-    names: table.names as string[],
-    rowCount: table.numRows,
-    cellsAt: (position) => cellsFromValues(name, arrowValues(table as ArrowTable, position)),
-  };
+  return { ...arrowSource(table as ArrowTable), name };
 }
 
 export async function* readArrow(input: Input, options: ReadOptions): AsyncGenerator<Table> {

@@ -45,7 +45,7 @@ function findLayout(block: Block, options: ReadOptions, place: string): Layout {
   const body = rows.slice(header.firstDataRow);
   const dataStart = rows[header.firstDataRow - 1]?.end ?? start;
   return {
-    style: { cells: "written", quoting: quotingOf(rows[header.row], body), separator },
+    style: { cells: "written", quoting: quotingOf(rows[header.row], body), separator, isFile: true },
     header,
     start: dataStart,
     firstRow: skip + header.firstDataRow + 1,

@@ -43,7 +43,7 @@ export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, n
     rowNumbers.record(row, index + 1);
     for (const [column, { position }] of choices.entries()) cells[column].set(row, grid[index][position]);
   }
-  const style = { cells: "written", quoting: "all" } as const;
+  const style = { cells: "written", quoting: "all", isFile: true } as const;
   const rules: Rules = { options, style, notes: [...notes, ...header.notes], locate: rowNumbers.locator(place) };
   return assemble(choices, cells, rowsAboveTotal(cells, dataRows.length, rules), rules);
 }

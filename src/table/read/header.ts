@@ -134,7 +134,9 @@ function findHeader(lines: readonly Line[], body: Body): number {
 function isUnits(line: Line, body: Body): boolean {
   const words = line.fields.filter((_, column) => body.kinds.has(column) && line.readings[column].kind === "word");
   const units = words.filter((word) => isKnownUnit(word) || UNIT_WORD.test(word));
-  return judge(line, body).values === 0 && units.length * 2 > words.length;
+  // A dash says that a column has no unit.
+  const isDashes = line.fields.every((field) => /^[-–—]?$/.test(field));
+  return isDashes || (judge(line, body).values === 0 && units.length * 2 > words.length);
 }
 
 /** Names such as years, wavelengths or pandas's 0, 1, 2, which rise from left to right. */

@@ -1,5 +1,6 @@
 import { chooseColumns } from "../assemble.ts";
-import { type Rules, styleOfValues } from "../cells/rules.ts";
+import { isAllText } from "../cells/cells.ts";
+import type { Rules } from "../cells/rules.ts";
 import { checkBytes, LIMITS } from "../limits.ts";
 import { distinctNames } from "../names.ts";
 import { checkRow, ObjectCollector } from "../objects.ts";
@@ -39,7 +40,7 @@ class Records {
     const choices = chooseColumns(distinctNames(names, notes), this.#options, this.#name);
     const rules: Rules = {
       options: this.#options,
-      style: styleOfValues(cells),
+      style: { cells: "written", quoting: isAllText(cells) ? "all" : "minimal", isFile: true },
       notes,
       locate: this.rowNumbers.locator(this.#name),
     };

@@ -16,6 +16,7 @@ export interface TypedFile {
 }
 
 export async function tableFromTyped(file: TypedFile, options: ReadOptions): Promise<Table> {
+  if (!Number.isSafeInteger(file.rowCount) || file.rowCount < 0) throw new Error("its count of rows is no count");
   const notes: string[] = [];
   const choices: Choice[] = chooseColumns(distinctNames(file.names, notes), options, file.name);
   checkShape(file.name, file.rowCount, choices.length);
@@ -26,7 +27,7 @@ export async function tableFromTyped(file: TypedFile, options: ReadOptions): Pro
   }
   const rules: Rules = {
     options,
-    style: { cells: "typed", quoting: "minimal" },
+    style: { cells: "typed", quoting: "minimal", isFile: true },
     notes,
     locate: (row) => `${file.name}, row ${row + 1}`,
   };

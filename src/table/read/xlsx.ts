@@ -1,12 +1,14 @@
 import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
-import { didYouMean, FoldwiseError, quote } from "../../common/index.ts";
-import { checkBytes, checkExpansion, LIMITS } from "../limits.ts";
+import { didYouMean, FoldwiseError, formatCount, quote } from "../../common/index.ts";
+import { checkBytes, checkExpansion, LIMITS, tooLarge } from "../limits.ts";
 import type { Table } from "../table.ts";
 import { damagedError } from "./failures.ts";
 import { type Grid, isFilled, tableFromGrid } from "./grid.ts";
 import type { ReadOptions } from "./options.ts";
 import { allBytes, type Input } from "./source.ts";
+
+const FILLED_CELL = /<(?:\w+:)?c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>/g;
 
 interface Sheet {
   readonly sheet: string;
@@ -34,6 +36,29 @@ function checkArchive(name: string, bytes: Uint8Array): void {
   checkBytes(`${name}, unpacked`, unpackedBytes, LIMITS.documentBytes, "Save the sheet as CSV.");
 }
 
+/** The library fills in each sheet up to its last row and column, which one stray cell can put billions of cells away. */
+function checkExtent(name: string, bytes: Uint8Array): void {
+  let cellCount = 0;
+  for (const xml of Object.values(unzipSync(bytes, { filter: (entry) => /sheet[^/]*\.xml$/i.test(entry.name) }))) {
+    let [lastRow, lastColumn] = [0, 0];
+    for (const [, letters, row] of new TextDecoder().decode(xml).matchAll(FILLED_CELL)) {
+      lastRow = Math.max(lastRow, Number(row));
+      lastColumn = Math.max(
+        lastColumn,
+        [...letters].reduce((column, letter) => 26 * column + Number.parseInt(letter, 36) - 9, 0),
+      );
+    }
+    cellCount += lastRow * lastColumn;
+  }
+  if (cellCount > LIMITS.sheetCells) {
+    throw tooLarge(
+      name,
+      `its sheets span more than ${formatCount(LIMITS.sheetCells)} cells`,
+      "Delete any stray cell far from the table, or save the sheet as CSV.",
+    );
+  }
+}
+
 function chooseSheet(name: string, sheets: readonly Sheet[], wanted?: string | number): Sheet {
   const names = sheets.map(({ sheet }) => sheet);
   const list = names.slice(0, 20).map(quote).join(", ");
@@ -50,9 +75,7 @@ function chooseSheet(name: string, sheets: readonly Sheet[], wanted?: string | n
   const used = sheets.filter(({ data }) => data.some(isFilled));
   if (used.length === 0) throw new FoldwiseError("bad-file", `${name} is empty.`);
   // A cover or a page of notes is one column of text.
-  return (
-    used.find(({ data }) => data.filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1) ?? used[0]
-  );
+  return used.find(({ data }) => data.some((row) => row.filter((cell) => cell !== null).length > 1)) ?? used[0];
 }
 
 /** A workbook holds times as fractions of a day, which may fall a millisecond short of the second that was typed. */
@@ -68,6 +91,7 @@ export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenera
   let sheets: Sheet[];
   try {
     checkArchive(input.name, bytes);
+    checkExtent(input.name, bytes);
     sheets = await readWorkbook(bytes.buffer);
   } catch (error) {
     throw damagedError(input.name, "an xlsx workbook", error);
