@@ -88,21 +88,21 @@ function buildDesign(layout: Layout, isTreatment: boolean): Design {
   const columns: DesignColumn[] = [];
   // Without an intercept, the first categorical variable takes its place by keeping all of its levels.
   let hasConstant = layout.intercept;
-  const factorsOf = (term: number, variable: string): Factor[] =>
-    (positions.get(variable) as number[]).flatMap((position) => {
-      const feature = features[position];
-      if (feature.kind === "numeric") return { name: feature.name, feature: position, level: -1 };
-      const usesContrasts = isTreatment && hasConstant && hasMargin(term, variable);
-      hasConstant = true;
-      return levelFactors(feature, position, usesContrasts);
-    });
+  const factorsOf = (term: number, variable: string): Factor[] => {
+    const own = positions.get(variable) as number[];
+    const first = features[own[0]];
+    if (first.kind === "numeric") return own.map((feature) => ({ name: features[feature].name, feature, level: -1 }));
+    const usesContrasts = isTreatment && hasConstant && hasMargin(term, variable);
+    hasConstant = true;
+    return levelFactors(first, own[0], usesContrasts);
+  };
   for (const [term, { variables }] of terms.entries()) {
     const choices = variables.map((variable) => factorsOf(term, variable));
     const count = choices.reduce((product, factors) => product * factors.length, 1);
     if (columns.length + count > features.length + MOST_ADDED_COLUMNS) throw tooWide(terms[term]);
     for (let index = 0; index < count; index++) {
       const factors = combination(choices, index);
-      names.push(factors.map(({ name }) => name).join(":"));
+      names.push(factors.length === 1 ? factors[0].name : factors.map(({ name }) => name).join(":"));
       columns.push({
         term,
         features: factors.map(({ feature }) => feature),
@@ -123,14 +123,11 @@ function combination(choices: readonly Factor[][], index: number): Factor[] {
   });
 }
 
-const designs = { treatment: new WeakMap<Layout, Design>(), indicators: new WeakMap<Layout, Design>() };
+/** A fit asks for its design several times in a row. Remembering every layout's would cost the folds more than it saves. */
+const latest: { treatment?: Design; indicators?: Design } = {};
 
-/** The columns that R's `model.matrix` would make, without the intercept. Asking again for a layout is free. */
+/** The columns that R's `model.matrix` would make, without the intercept. */
 export function designOf(layout: Layout, { coding = "treatment" }: DesignOptions = {}): Design {
-  let design = designs[coding].get(layout);
-  if (!design) {
-    design = buildDesign(layout, coding === "treatment");
-    designs[coding].set(layout, design);
-  }
-  return design;
+  if (latest[coding]?.layout !== layout) latest[coding] = buildDesign(layout, coding === "treatment");
+  return latest[coding];
 }

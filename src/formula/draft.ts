@@ -126,7 +126,7 @@ export function draftVariables(variables: readonly Variable[], drafting: Draftin
   return variables.map((variable) => draftVariable(variable, drafting));
 }
 
-/** An array in which a draft's missing values show. */
+/** Those of a draft's arrays that have a missing value in some row. */
 export function gapsOf(draft: Draft): (Float64Array | Int32Array)[] {
   return ("coded" in draft ? [draft.coded.codes] : draft.columns).filter(hasGaps);
 }

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type StoredSchema, storedCount, storedLabel, storedNumber } from "../common/index.ts";
 import type { ColumnSchema, ColumnType } from "../table/index.ts";
+import { featuresByVariable } from "./design.ts";
 import type { EncodedVariable, Encoding } from "./encoding.ts";
 import { type Expression, type Instruction, plainColumn } from "./expression.ts";
 import type { Feature, Layout } from "./frame.ts";
@@ -48,13 +49,16 @@ export function expressionSchema(): StoredSchema<Expression> {
   );
 }
 
-function isSoundLayout({ features, terms }: Layout): boolean {
-  const variables = new Set(features.map(({ variable }) => variable));
+function isSoundLayout(layout: Layout): boolean {
+  const { features, terms } = layout;
+  const variables = featuresByVariable(layout);
+  const isBasis = (own: number[]): boolean => own.every((position) => features[position].kind === "numeric");
   const hasShares = (feature: Feature): boolean =>
     feature.kind === "numeric" ||
     (feature.shares.length === feature.levels.length && feature.shares.every(Number.isFinite));
   return (
     features.every(hasShares) &&
+    [...variables.values()].every((own) => own.length === 1 || isBasis(own)) &&
     terms.every((term) => areDistinct(term.variables) && term.variables.every((name) => variables.has(name)))
   );
 }

@@ -1,3 +1,4 @@
+import { gather } from "../../common/index.ts";
 import { listNames } from "../../formula/index.ts";
 import { type CategoryColumn, isUnnamed, type Table } from "../../table/index.ts";
 
@@ -26,20 +27,35 @@ interface Sample {
   readonly once: () => Int32Array;
 }
 
+function isRising(rows: Int32Array): boolean {
+  for (let index = 1; index < rows.length; index++) if (rows[index] <= rows[index - 1]) return false;
+  return true;
+}
+
+function withoutRepeats(rows: Int32Array, rowCount: number): Int32Array {
+  const isSeen = new Uint8Array(rowCount);
+  const distinct = new Int32Array(rows.length);
+  let count = 0;
+  for (let index = 0; index < rows.length; index++) {
+    distinct[count] = rows[index];
+    count += 1 - isSeen[rows[index]];
+    isSeen[rows[index]] = 1;
+  }
+  return distinct.subarray(0, count);
+}
+
 function sampleOf(rows: Int32Array, rowCount: number): Sample {
   let distinct: Int32Array | undefined;
-  const once = (): Int32Array => {
-    if (distinct) return distinct;
-    const isSeen = new Uint8Array(rowCount);
-    distinct = rows.filter((row) => isSeen[row] === 0 && ++isSeen[row]);
-    return distinct;
-  };
-  return { rows, once };
+  return { rows, once: () => (distinct ??= isRising(rows) ? rows : withoutRepeats(rows, rowCount)) };
 }
 
 function areDistinctIntegers(values: Float64Array, rows: Int32Array): boolean {
-  const present = Float64Array.from(rows, (row) => values[row]).filter((value) => !Number.isNaN(value));
-  return present.every(Number.isInteger) && present.sort().every((value, index) => value !== present[index - 1]);
+  if (values[rows[0]] % 1) return false;
+  const sorted = gather(values, rows).sort();
+  for (let index = 0; index < sorted.length && !Number.isNaN(sorted[index]); index++) {
+    if (!Number.isInteger(sorted[index]) || sorted[index] === sorted[index + 1]) return false;
+  }
+  return true;
 }
 
 function numbersReason(values: Float64Array, { rows }: Sample): Reason | undefined {

@@ -10,15 +10,14 @@ import {
   parseFormula,
   responseOf,
   rowsWithValues,
-  sourcesOf,
   type Variable,
 } from "../../formula/index.ts";
 import { fitSteps } from "../../steps/index.ts";
 import { type ColumnSchema, schemaOf, type Table } from "../../table/index.ts";
-import type { Training } from "../family.ts";
+import type { Task, Training } from "../family.ts";
 import { choosePredictors } from "./predictors.ts";
 import type { Pipeline, Recipe } from "./recipe.ts";
-import { observe, taskFor } from "./response.ts";
+import { type Observed, observe, taskFor } from "./response.ts";
 import { checkedWeights, leftOutNote, rowsWithResponse, rowsWithWeight } from "./rows.ts";
 import { classTarget, regressionTarget } from "./target.ts";
 
@@ -32,6 +31,27 @@ interface Preparation {
 
 function needRows(rows: Int32Array, owner: string, cause: string): void {
   if (rows.length === 0) throw new FoldwiseError("too-little-data", `${owner} has no rows to learn from: ${cause}.`);
+}
+
+/** Those of `given` that have a response and a weight above zero, with notes on the others. */
+function usableRows(
+  { owner, options }: Recipe,
+  table: Table,
+  given: Int32Array,
+  { name, column }: Observed,
+  task: Task,
+): { usable: Int32Array; allWeights?: Float64Array; leftOut: string[] } {
+  const isCoded = task === "classification" || column.type === "category";
+  const answered = rowsWithResponse(isCoded ? codeColumn(column).codes : column.values, given);
+  needRows(answered, owner, `the response ${quote(name)} is missing in all of them`);
+  const allWeights = options.weights === undefined ? undefined : checkedWeights(table, options.weights, answered);
+  const usable = rowsWithWeight(allWeights, answered);
+  needRows(usable, owner, "every weight is 0");
+  const leftOut = [
+    ...leftOutNote(given, answered, `a missing response ${quote(name)}`),
+    ...leftOutNote(answered, usable, "a weight of 0"),
+  ];
+  return { usable, allWeights, leftOut };
 }
 
 /** The rows that have a value for every draft. */
@@ -50,7 +70,9 @@ function learnsFromRows({ operands, request }: Variable): boolean {
 }
 
 function inputsOf(drafts: readonly Draft[], table: Table): ColumnSchema[] {
-  return sourcesOf(drafts.flatMap(({ operands }) => operands)).map((name) => schemaOf(name, table.stored(name)));
+  const names = new Set<string>();
+  for (const { variable } of drafts) for (const source of variable.sources) names.add(source);
+  return [...names].map((name) => schemaOf(name, table.stored(name)));
 }
 
 /** The one route from a table to a family. Everything is learned from `given` alone, yet the frame covers every row. */
@@ -60,26 +82,15 @@ export function prepare(recipe: Recipe, table: Table, given: Int32Array): Prepar
   needRows(given, owner, "the table is empty");
   const variable = responseOf(parseFormula(recipe.formula), table);
   const task = taskFor(recipe, variable);
-  const { name, column } = observe(variable, table);
-
-  const isCoded = task === "classification" || column.type === "category";
-  const answered = rowsWithResponse(isCoded ? codeColumn(column).codes : column.values, given);
-  needRows(answered, owner, `the response ${quote(name)} is missing in all of them`);
-  const allWeights = options.weights === undefined ? undefined : checkedWeights(table, options.weights, answered);
-  const weighted = rowsWithWeight(allWeights, answered);
-  needRows(weighted, owner, "every weight is 0");
-
-  const predictors = choosePredictors(recipe, variable, table, weighted);
-  const notes = [
-    ...predictors.notes,
-    ...leftOutNote(given, answered, `a missing response ${quote(name)}`),
-    ...leftOutNote(answered, weighted, "a weight of 0"),
-  ];
-  const drafting = { table, learningRows: rowsWithWeight(allWeights, given), rows: weighted, notes };
+  const observed = observe(variable, table);
+  const { usable, allWeights, leftOut } = usableRows(recipe, table, given, observed, task);
+  const predictors = choosePredictors(recipe, variable, table, usable);
+  const notes = [...predictors.notes, ...leftOut];
+  const drafting = { table, learningRows: rowsWithWeight(allWeights, given), rows: usable, notes };
   const drafts = draftVariables(predictors.variables, drafting);
   const offsets = draftVariables(predictors.offsets, drafting);
   const keepsGaps = recipe.missing === "route" || steps.some(({ step }) => step === "impute");
-  const rows = dropIncomplete(keepsGaps ? offsets : [...drafts, ...offsets], weighted, owner, notes);
+  const rows = dropIncomplete(keepsGaps ? offsets : [...drafts, ...offsets], usable, owner, notes);
 
   const weights = allWeights && gather(allWeights, rows);
   const reference = new Map(Object.entries(options.reference ?? {}));
@@ -92,7 +103,7 @@ export function prepare(recipe: Recipe, table: Table, given: Int32Array): Prepar
   const { response, ...outcome } =
     task === "regression"
       ? regressionTarget(recipe, variable, table, rows)
-      : classTarget(recipe, variable, column, rows);
+      : classTarget(recipe, variable, observed.column, rows);
   const { fitted, training } = fitSteps(
     steps,
     { frame, rows, response, weights, target: outcome.target },

@@ -40,7 +40,7 @@ export function checkedWeights(table: Table, name: string, rows: Int32Array): Fl
 
 /** Those of `rows` whose weight is not zero. */
 export function rowsWithWeight(weights: Float64Array | undefined, rows: Int32Array): Int32Array {
-  if (!weights) return rows;
+  if (!weights?.includes(0)) return rows;
   const kept = rows.filter((row) => weights[row] !== 0);
   return kept.length < rows.length ? kept : rows;
 }
