@@ -5,6 +5,7 @@ import {
   checkOptions,
   checkValue,
   counted,
+  FoldwiseError,
   formatNumber,
   numberIn,
   type OptionSchemas,
@@ -73,6 +74,7 @@ export async function biasVariance<Options extends object>(
   const specs = candidates.map((candidate) => ({ ...candidateSpec(spec, candidate), tuning }));
   const world = { ...worldOf(spec, asTable(data), checked), specs, noise };
   const judged = world.truth.subarray(world.firstJudged);
+  if (judged.length === 0) throw new FoldwiseError("too-little-data", "biasVariance has no rows to judge at.");
   checkPredictionCount(simulations * specs.length * judged.length);
   const draws = await runWithSpecs(simulationJob, world, [...Array(simulations).keys()], specs, context, {
     stage: "Simulating",
