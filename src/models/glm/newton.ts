@@ -15,8 +15,6 @@ export interface Iterate {
   readonly decrement: number;
   /** The information was singular, so the step is too short along some direction. */
   readonly isDamped: boolean;
-  /** The weighted total of each column, if they were asked for. */
-  readonly totals: Float64Array;
 }
 
 export interface Maximum {
@@ -30,7 +28,7 @@ export interface Maximum {
 }
 
 /** R's. */
-const TOLERANCE = 1e-8;
+export const TOLERANCE = 1e-8;
 const ROUNDING = 1e-12;
 const MOST_ITERATIONS = 200;
 const MOST_HALVINGS = 60;
@@ -52,15 +50,14 @@ function dampedCholesky({ rows, values }: Matrix): Matrix | undefined {
 
 /** There is no iterate where some row's mean is impossible. */
 export function* evaluate(likelihood: Likelihood, coefficients: Float64Array): Passes<Iterate | undefined> {
-  const { deviance, gradient: sums, hessian } = yield* sweepSums(likelihoodJob, { ...likelihood, coefficients });
+  const { deviance, gradient, hessian } = yield* sweepSums(likelihoodJob, { ...likelihood, coefficients });
   if (!Number.isFinite(deviance)) return undefined;
   const exact = cholesky(hessian, Number.EPSILON);
   const factor = exact ?? dampedCholesky(hessian);
   if (!factor) return undefined;
-  const gradient = sums.subarray(0, hessian.rows);
   const step = solveCholesky(factor, gradient);
   const decrement = dotProduct(step, gradient);
-  return { coefficients, deviance, factor, step, decrement, isDamped: !exact, totals: sums.subarray(hessian.rows) };
+  return { coefficients, deviance, factor, step, decrement, isDamped: !exact };
 }
 
 function stepped({ coefficients, step }: Iterate, length: number): Float64Array {

@@ -17,6 +17,8 @@ export interface GlmOptions extends LogisticOptions {
   readonly link?: LinkName;
 }
 
+/** The work for each row grows with the square of this. */
+const MOST_CLASSES = 200;
 const OTHER_NAMES = { multinomial: "binomial", Gamma: "gamma" } as const;
 
 export function familyOf({ family }: GlmOptions, { task }: Target): GlmFamily {
@@ -51,6 +53,11 @@ function checkResponse(family: GlmFamily, { rows, response, target }: Training):
   if (target.classes.length === 1) {
     const message = `Every row of ${quote(target.name)} is ${quote(target.classes[0])}, and a logistic regression needs two classes.`;
     throw new FoldwiseError("too-little-data", message);
+  }
+  if (target.classes.length > MOST_CLASSES) {
+    const count = counted(target.classes.length, "class", "classes");
+    const message = `${quote(target.name)} has ${count}, and a logistic regression takes ${MOST_CLASSES} at most. For a number, use linear.`;
+    throw new FoldwiseError("limit-exceeded", message);
   }
   const { accepts, expected } = distributions[family];
   const entry = target.task === "regression" ? response.findIndex((y) => !accepts(y)) : -1;

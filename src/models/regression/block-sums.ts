@@ -52,7 +52,7 @@ class BlockSums {
     for (let k = 0; k < outputs; k++) this.predict(x, k, start, count);
     this.deviance += terms(this.block, start, count);
     for (let k = 0; k < outputs; k++) this.addScores(x, k, count);
-    for (let pair = 0; pair < (outputs * (outputs + 1)) / 2; pair++) this.addCurvatures(x, pair, count);
+    for (let pair = 0; pair < this.places.pairs; pair++) this.addCurvatures(x, pair, count);
     if (!withTotals) return;
     const spare = this.places.score + outputs * BLOCK_STRIDE;
     for (let i = 0; i < count; i++) this.workspace.values[spare + i] = sample.weights ? sample.weights[start + i] : 1;
@@ -71,6 +71,7 @@ class BlockSums {
           gradient[k * width + slots[slot]] = this.workspace.values[places.gradient + k * slots.length + slot];
       }
     }
+    if (places.pairs === 0) return { deviance: this.deviance, gradient, hessian: zeroMatrix(0, 0) };
     const hessian = zeroMatrix(outputs * width, outputs * width);
     for (let l = 0, square = places.squares; l < outputs; l++) {
       for (let k = 0; k <= l; k++, square += slots.length ** 2)

@@ -9,6 +9,8 @@ const MOST_LOADED_VALUES = 65_536;
 /** The positions of a sweep's parts in its workspace. The loaded coordinates come first, at 0. */
 export class Places {
   readonly loadedRows: number;
+  /** How many pairs of outputs have a square. */
+  readonly pairs: number;
   /** Of the loaded coordinates, `combined` and `weighted`. */
   readonly stride: number;
   /** How many columns a block has. */
@@ -32,9 +34,10 @@ export class Places {
   readonly row: number;
   readonly end: number;
 
-  constructor({ sample, basis, outputs }: Sweep) {
+  constructor({ sample, basis, outputs, skipsHessian }: Sweep) {
     const loaded = basis ? basis.rows : sample.dense.length;
     const pairs = (outputs * (outputs + 1)) / 2;
+    this.pairs = skipsHessian ? 0 : pairs;
     const wanted = Math.min(MOST_LOADED_ROWS, MOST_LOADED_VALUES / loaded, sample.rows.length);
     this.loadedRows = BLOCK_ROWS * Math.ceil(wanted / BLOCK_ROWS);
     this.stride = this.loadedRows + BLOCK_STRIDE - BLOCK_ROWS;
@@ -52,7 +55,7 @@ export class Places {
     this.coefficients = this.basis + (basis ? basis.values.length : 0);
     this.gradient = this.coefficients + outputs * this.slots.length;
     this.squares = this.gradient + (outputs + 1) * this.slots.length;
-    this.row = this.squares + pairs * this.slots.length ** 2;
+    this.row = this.squares + this.pairs * this.slots.length ** 2;
     this.end = this.row + this.columns + 1;
   }
 }

@@ -13,6 +13,8 @@ export interface Sweep {
   readonly coefficients?: Float64Array;
   /** The gradient then ends with one more run: the weighted total of each column. */
   readonly withTotals?: boolean;
+  /** Halves the cost of a pass, whose Hessian is then empty. */
+  readonly skipsHessian?: boolean;
 }
 
 export interface Sums {
@@ -59,6 +61,7 @@ export const LEAST_ROWS_PER_COLUMN = 16;
 
 /** Enough rows that summing them takes several times as long as handing the sums back, also where levels make it quick. */
 function leastRangeRows(sweep: Sweep): number {
+  if (sweep.skipsHessian) return 0;
   const width = sweepWidth(sweep);
   const multiplied = sweep.basis ? width : sweep.sample.dense.length;
   return Math.max(LEAST_ROWS_PER_COLUMN * sweep.outputs * width, (500 * width ** 2) / (600 + multiplied ** 2));
