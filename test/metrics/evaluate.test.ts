@@ -97,6 +97,24 @@ test("copies of a row do not narrow a grouped interval", () => {
   expect(grouped).toEqual(close(evaluate(line, rows, { level: 0.9 }).intervals.mae, 8));
 });
 
+test("a few groups get the t interval of their means", () => {
+  const errors = [1, 2, 6].flatMap((error, g) => Array(5).fill({ g, x: 0, y: 12.2 + error }));
+  // t.test(c(11, 12, 16))
+  const expected = { lower: 6.427589, upper: 19.572411, level: 0.95 };
+  expect(evaluate(line, errors, { level: 0.95, group: "g" }).intervals.mae).toEqual(close(expected, 5));
+});
+
+test("a perfect score gets no interval of zero width", () => {
+  const rows = [13, 14, 15, 20, 21, 22].map((depth) => ({
+    bill_dep: depth,
+    body_mass: 4000,
+    sex: depth > 17 ? "male" : "female",
+  }));
+  const { metrics, intervals } = evaluate(sexModel, rows, { level: 0.95 });
+  expect([metrics.auc, intervals.auc.lower]).toEqual([1, NaN]);
+  expect(intervals.accuracy.lower).toBeCloseTo(0.025 ** (1 / 6), 12);
+});
+
 test("a threshold is chosen on held-out rows and then applied", async () => {
   expect(() => chooseThreshold(evaluate(sexModel, parts.train))).toThrow("predictions of training rows");
   const { threshold } = chooseThreshold(await crossValidate(sexLearner, parts.train), {

@@ -21,20 +21,27 @@ interface Setting {
 const RESAMPLES = 1000;
 /** Past this many rows a score is near enough to normal, and a jackknife needs far fewer passes. */
 const MOST_BOOTSTRAPPED_ROWS = 2000;
+/** With fewer groups the bootstrap is too narrow, where a t interval allows for their number. */
+const LEAST_BOOTSTRAPPED_GROUPS = 30;
 const JACKKNIFE_ROW_VISITS = 1_000_000;
 const LEAST_BLOCKS = 20;
 
 /** For each metric, where its value on all rows like these may lie. The model is taken as it is. */
 export function metricIntervals(measured: readonly Measured[], setting: Setting): Interval[] {
   const { scored, population, level } = setting;
+  const unknown = { lower: NaN, upper: NaN, level };
   const exact = measured.map(({ metric, isBuiltIn, value }) => {
-    if (Number.isNaN(value) || population.unitCount < 2) return { lower: NaN, upper: NaN, level };
+    if (Number.isNaN(value) || population.unitCount < 2) return unknown;
     return isBuiltIn && !population.groups ? exactInterval(metric.name, scored, level) : undefined;
   });
   const others = measured.filter((_, index) => exact[index] === undefined);
-  const method = scored.actual.length <= MOST_BOOTSTRAPPED_ROWS ? bootstrapIntervals : jackknifeIntervals;
+  const hasFewGroups = population.groups !== undefined && population.unitCount < LEAST_BOOTSTRAPPED_GROUPS;
+  const method =
+    hasFewGroups || scored.actual.length > MOST_BOOTSTRAPPED_ROWS ? jackknifeIntervals : bootstrapIntervals;
   const resampled = others.length > 0 ? method(others, setting) : [];
-  return measured.map((one, index) => exact[index] ?? resampled[others.indexOf(one)]);
+  // Resampling cannot show the uncertainty of a score that never varies, such as a perfect AUC.
+  const honest = resampled.map((interval) => (interval.lower < interval.upper ? interval : unknown));
+  return measured.map((one, index) => exact[index] ?? honest[others.indexOf(one)]);
 }
 
 function replicate(measured: readonly Measured[], scored: Scored, samples: Samples): Float64Array[] {
