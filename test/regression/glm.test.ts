@@ -159,6 +159,7 @@ test.each([
   [glm("y ~ x", { family: "poisson", link: "logit" }), L, /must be "log" or "identity"/],
   [logistic("y ~ x", { firth: true }), { x: [1, 2, 3], y: [..."abc"] }, /needs two classes/],
   [logistic("y ~ x + offset(x)"), { x: [1, 2, 3], y: [..."abc"] }, /cannot have an offset/],
+  [glm("y ~ x", { family: "poisson" }), { x: [1, 2, 3], y: [0, 0, 0] }, /nothing to estimate/],
   [logistic("weight ~ mpg"), cars, /200 at most/],
   [logistic("y ~ x"), { x: [1, 2], y: ["a", "a"] }, /class/],
   [logistic("y ~ a + b + c"), { a: [1, 2], b: [3, 5], c: [2, 1], y: [0, 1] }, /Use ridge or lasso/],

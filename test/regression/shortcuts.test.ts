@@ -57,8 +57,18 @@ test("a fold that holds all of a level asks for a refit", async () => {
   const alone = await crossFit(linear("y ~ g"), data, allRows(5));
   expectClose(alone.slice(0, 4), [3, 1, 12, 10]);
   expect(alone[4]).toBeNaN();
-  const paired = await crossFit(linear("y ~ g"), data, Int32Array.of(0, 1, 0, 1, 2));
-  expect(Array.from(paired, Number.isNaN)).toEqual([false, false, false, false, true]);
+  const larger = table({ g: [..."aaabbbc"], y: [1, 3, 4, 10, 12, 15, 20] });
+  const paired = await crossFit(linear("y ~ g"), larger, Int32Array.of(0, 1, 2, 0, 1, 2, 3));
+  expectClose(paired.slice(0, 6), [3.5, 2.5, 2, 13.5, 12.5, 11]);
+  expect(paired[6]).toBeNaN();
+});
+
+test("so does a fold whose response is far enough out to leave its rounding behind", async () => {
+  const data = table({ x: [1, 2, 3, 4, 5, 6, 7, 8], y: [2, 4, 5, 4, 5, 7, 8, 1e15] });
+  for (const foldOfRow of [allRows(8), allRows(8).map((row) => row % 4)]) {
+    const values = await crossFit(linear("y ~ x"), data, foldOfRow);
+    expect(Array.from(values, Number.isNaN)).toEqual(Array.from(foldOfRow, (fold) => fold === foldOfRow[7]));
+  }
 });
 
 /** Three factors that are summed by level, and the same columns as numbers. */

@@ -59,7 +59,11 @@ function checkResponse(family: GlmFamily, { rows, response, target }: Training):
     const message = `${quote(target.name)} has ${count}, and a logistic regression takes ${MOST_CLASSES} at most. For a number, use linear.`;
     throw new FoldwiseError("limit-exceeded", message);
   }
-  const { accepts, expected } = distributions[family];
+  const { accepts, expected, isOnEdge } = distributions[family];
+  if (isOnEdge(response[0]) && response.every((y) => y === response[0])) {
+    const message = `Every row of ${quote(target.name)} is ${response[0]}, so the ${family} family has nothing to estimate.`;
+    throw new FoldwiseError("too-little-data", message);
+  }
   const entry = target.task === "regression" ? response.findIndex((y) => !accepts(y)) : -1;
   if (entry < 0) return;
   throw new FoldwiseError(
