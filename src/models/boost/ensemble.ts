@@ -6,7 +6,7 @@ import { type FlatTrees, flatTreesSchema } from "../tree/index.ts";
 import { learnCuts } from "./fit/cuts.ts";
 import { runRounds } from "./fit/run.ts";
 import { objectiveOf, outputCount } from "./objective.ts";
-import { type BoostOptions, MOST_BINS, settingsOf } from "./options.ts";
+import { type BoostOptions, settingsOf } from "./options.ts";
 import { stopEarly } from "./stopping.ts";
 
 /** A fitted boosting model. Each round has one tree for each output, and the leaves include the learning rate. */
@@ -24,7 +24,7 @@ export async function fitEnsemble(training: Training, options: BoostOptions, con
   const { frame, rows } = training;
   const settings = settingsOf(training, options);
   const objective = objectiveOf(training, options);
-  const cuts = await learnCuts(frame, rows, options.bins ?? MOST_BINS, context);
+  const cuts = await learnCuts(frame, rows, settings.bins, context);
   const course = { frame, cuts, settings, objective };
   const { rounds, heldOutRows, isCutShort } =
     options.trees === undefined

@@ -41,7 +41,7 @@ export interface BoostOptions {
   readonly featureShare?: number;
   /** Numeric predictors in which the prediction may only rise, or only fall. */
   readonly monotone?: Readonly<Record<string, Trend>>;
-  /** The most bins for a numeric predictor. Default 255. */
+  /** The most bins for a numeric predictor. Default: a third of the rows, from 64 to 255. */
   readonly bins?: number;
   /** Early stopping ends after this many rounds without progress. Default: 2 / `learningRate`, at least 10. */
   readonly patience?: number;
@@ -84,6 +84,7 @@ export interface Settings {
   readonly learningRate: number;
   readonly minLeaf: number;
   readonly maxDepth: number;
+  readonly bins: number;
   readonly l2: number;
   readonly rowShare: number;
   readonly featureShare: number;
@@ -139,6 +140,7 @@ export function settingsOf(training: Training, options: BoostOptions): Settings 
     learningRate: options.learningRate ?? DEFAULT_LEARNING_RATE,
     minLeaf,
     maxDepth,
+    bins: options.bins ?? Math.max(64, Math.min(MOST_BINS, Math.ceil(rowCount / 3))),
     l2: options.l2 ?? 1,
     rowShare: options.rowShare ?? 1,
     featureShare: options.featureShare ?? 1,

@@ -9,27 +9,16 @@ const LOGISTIC = 4;
 /** Poisson hessians are raised by e^0.7, which keeps a Newton step from overshooting where the mean is too low. */
 const POISSON_CAUTION: f32 = 2.0137527;
 
-function splat(value: f32): v128 {
-  return f32x4.splat(value);
-}
-
-function clamp(values: v128, limit: v128): v128 {
-  return f32x4.pmin(f32x4.pmax(values, f32x4.neg(limit)), limit);
-}
-
-function horner(sum: v128, values: v128, coefficient: f32): v128 {
-  return f32x4.add(f32x4.mul(sum, values), splat(coefficient));
-}
-
 /** e^x as 2^k times a Taylor series, with x cut to ±30 so that squares stay normal numbers. */
 function exp(values: v128): v128 {
-  const bounded = clamp(values, splat(30));
-  const power = f32x4.nearest(f32x4.mul(bounded, splat(Mathf.LOG2E)));
-  const rest = f32x4.sub(bounded, f32x4.mul(power, splat(Mathf.LN2)));
-  let series = horner(splat(1 / 720.0), rest, 1 / 120.0);
-  series = horner(horner(series, rest, 1 / 24.0), rest, 1 / 6.0);
-  series = horner(horner(horner(series, rest, 0.5), rest, 1), rest, 1);
-  return i32x4.add(series, i32x4.shl(f32x4.add(power, splat(12582912)), 23));
+  const bounded = f32x4.pmin(f32x4.pmax(values, f32x4.splat(-30)), f32x4.splat(30));
+  const power = f32x4.nearest(f32x4.mul(bounded, f32x4.splat(Mathf.LOG2E)));
+  const rest = f32x4.sub(bounded, f32x4.mul(power, f32x4.splat(Mathf.LN2)));
+  const square = f32x4.mul(rest, rest);
+  const middle = f32x4.add(f32x4.splat(0.5), f32x4.mul(rest, f32x4.splat(1 / 6.0)));
+  const top = f32x4.add(f32x4.add(f32x4.splat(1 / 24.0), f32x4.mul(rest, f32x4.splat(1 / 120.0))), f32x4.mul(square, f32x4.splat(1 / 720.0)));
+  const tail = f32x4.mul(square, f32x4.add(middle, f32x4.mul(square, top)));
+  return i32x4.add(f32x4.add(f32x4.add(f32x4.splat(1), rest), tail), i32x4.shl(f32x4.add(power, f32x4.splat(12582912)), 23));
 }
 
 function narrow(low: v128, high: v128): v128 {
@@ -57,7 +46,7 @@ export function softmax(scores: usize, count: u32, classes: u32, stride: u32, pr
       low = f64x2.pmax(low, v128.load(scores + (at << 3)));
       high = f64x2.pmax(high, v128.load(scores + (at << 3), 16));
     }
-    let sum = splat(0);
+    let sum = f32x4.splat(0);
     for (let at = row; at < end; at += stride) {
       const odds = inline.always(exp(rescaled(scores + (at << 3), low, high, f64x2.splat(1))));
       v128.store(probabilities + (at << 2), odds);
@@ -85,9 +74,9 @@ export function computeGradients(
   pairs: usize,
   sums: usize,
 ): void {
-  const zero = splat(0);
-  const one = splat(1);
-  const given = splat(<f32>parameter);
+  const zero = f32x4.splat(0);
+  const one = f32x4.splat(1);
+  const given = f32x4.splat(<f32>parameter);
   let squares = zero;
   let hessians = zero;
   for (let row: u32 = 0; row < count; row += 4) {
@@ -98,7 +87,7 @@ export function computeGradients(
     let hessian = one;
     if (loss <= QUANTILE) {
       gradient = inline.always(rescaled(score, low, high, f64x2.splat(factor)));
-      if (loss === HUBER) gradient = clamp(gradient, given);
+      if (loss === HUBER) gradient = f32x4.pmin(f32x4.pmax(gradient, f32x4.neg(given)), given);
       else if (loss !== SQUARED) {
         gradient = v128.and(f32x4.sub(v128.and(f32x4.gt(gradient, zero), one), given), f32x4.ne(gradient, zero));
       }
@@ -106,7 +95,7 @@ export function computeGradients(
       const shift = f64x2.splat(parameter);
       const mean = inline.always(exp(rescaled(score, shift, shift, f64x2.splat(1))));
       gradient = f32x4.sub(mean, rescaled(response + (row << 3), zero, zero, f64x2.splat(factor)));
-      hessian = f32x4.mul(mean, splat(POISSON_CAUTION));
+      hessian = f32x4.mul(mean, f32x4.splat(POISSON_CAUTION));
     } else if (loss === LOGISTIC) {
       // From the probability of the wrong class, which keeps its digits when it is tiny.
       const sign = v128.and(f32x4.eq(narrow(low, high), given), i32x4.splat(i32.MIN_VALUE));
@@ -118,7 +107,7 @@ export function computeGradients(
     } else {
       const probability = v128.load(scores + (row << 2));
       gradient = f32x4.sub(probability, v128.and(f32x4.eq(narrow(low, high), given), one));
-      hessian = f32x4.mul(f32x4.mul(probability, f32x4.sub(one, probability)), splat(<f32>factor));
+      hessian = f32x4.mul(f32x4.mul(probability, f32x4.sub(one, probability)), f32x4.splat(<f32>factor));
     }
     const weight = v128.load(weights + (row << 2));
     gradient = f32x4.mul(gradient, weight);

@@ -7,106 +7,86 @@ let scales = f64x2.splat(0);
 
 /** Added to a double, it leaves the nearest integer in the low bits. A shift by 13 or more drops the rest. */
 const ROUNDER: f64 = 6755399441055744;
+/** From one column's bins to the next's in a thread's own histogram. The padding spreads them over the cache. */
+const COLUMN_BYTES: u32 = 256 * 16 + 64;
 const BLOCK_ROWS: u32 = 2048;
-/** The padding keeps the four lists of words out of each other's cache sets. */
-const WORDS_BYTES: u32 = BLOCK_ROWS * 8 + 192;
+/** A block of gathered rows is their addends, and then this many bytes on, 32 columns of each. */
+const CELLS_AT: u32 = BLOCK_ROWS * 16 + 64;
 
 export function setScales(gradientScale: f64, hessianScale: f64, bits: i32): void {
   scales = f64x2(gradientScale, hessianScale);
   countBits = bits;
 }
 
-export function clear(histogram: usize, bytes: usize): void {
-  const zero = i64x2.splat(0);
-  for (const end = histogram + bytes; histogram < end; histogram += 64) {
-    v128.store(histogram, zero);
-    v128.store(histogram, zero, 16);
-    v128.store(histogram, zero, 32);
-    v128.store(histogram, zero, 48);
-  }
-}
-
-/** Turns the rows' single-precision pairs into what they add to a bin, and adds them all to the bin `total`. */
-function quantize(rows: usize, count: u32, pairs: usize, out: usize, total: usize): void {
+/**
+ * Gathers a block: what each row adds to a bin, from its single-precision pair, and 32 of its cells. With little else
+ * in the loop, its cache misses overlap. The rows are also added to the bin `total`.
+ */
+export function gather(rows: usize, count: u32, pairs: usize, cells: usize, rowBytes: u32, block: usize, total: usize): void {
   const factors = scales;
   const bits = countBits;
   const rounder = f64x2.splat(ROUNDER);
   const oneRow = i64x2(0, 1);
   let sum = v128.load(total);
-  for (const end = rows + (count << 1); rows < end; rows += 2, out += 16) {
-    const pair = f64x2.promote_low_f32x4(v128.load64_zero(pairs + ((<usize>load<u16>(rows)) << 3)));
+  for (let end = rows + (count << 1), out = block; rows < end; rows += 2, block += 16, out += 32) {
+    const row = <usize>load<u16>(rows);
+    const pair = f64x2.promote_low_f32x4(v128.load64_zero(pairs + (row << 3)));
     const addend = v128.or(i64x2.shl(f64x2.add(f64x2.mul(pair, factors), rounder), bits), oneRow);
-    v128.store(out, addend);
     sum = i64x2.add(sum, addend);
+    v128.store(block, addend);
+    v128.store(out, v128.load(cells + row * rowBytes), CELLS_AT);
+    v128.store(out, v128.load(cells + row * rowBytes, 16), CELLS_AT + 16);
   }
   v128.store(total, sum);
 }
 
-/** Copies 32 columns of the rows into four lists of eight. Alone in a loop, the cache misses overlap. */
-function gatherWords(rows: usize, count: u32, cells: usize, rowBytes: u32, words: usize): void {
-  for (const end = rows + (count << 1); rows < end; rows += 2, words += 8) {
-    const row = cells + <usize>load<u16>(rows) * rowBytes;
-    store<u64>(words, load<u64>(row));
-    store<u64>(words, load<u64>(row, 8), WORDS_BYTES);
-    store<u64>(words, load<u64>(row, 16), 2 * WORDS_BYTES);
-    store<u64>(words, load<u64>(row, 24), 3 * WORDS_BYTES);
-  }
-}
-
-function addTo(bins: usize, bin: usize, addend: v128): void {
-  const place = bins + (bin << 4);
-  v128.store(place, i64x2.add(v128.load(place), addend));
-}
-
-/** Adds the rows to an even number of columns, at most eight, whose bins then fit in the first-level cache. */
-function addWords(words: usize, addends: usize, count: u32, columns: i32, offsets: usize, histogram: usize): void {
-  const bins0 = histogram + load<u32>(offsets);
-  const bins1 = histogram + load<u32>(offsets, 4);
-  const bins2 = histogram + load<u32>(offsets, 8);
-  const bins3 = histogram + load<u32>(offsets, 12);
-  const bins4 = histogram + load<u32>(offsets, 16);
-  const bins5 = histogram + load<u32>(offsets, 20);
-  const bins6 = histogram + load<u32>(offsets, 24);
-  const bins7 = histogram + load<u32>(offsets, 28);
-  for (const end = words + (count << 3); words < end; words += 8, addends += 16) {
+/** Adds a block to its next `width` columns, in pairs and at most eight, whose bins fit in the first-level cache. */
+export function addToColumns(addends: usize, cells: usize, count: u32, width: i32, bins: usize): void {
+  for (const end = addends + (count << 4); addends < end; addends += 16, cells += 32) {
     const addend = v128.load(addends);
-    inline.always(addTo(bins0, load<u8>(words), addend));
-    inline.always(addTo(bins1, load<u8>(words, 1), addend));
-    if (columns <= 2) continue;
-    inline.always(addTo(bins2, load<u8>(words, 2), addend));
-    inline.always(addTo(bins3, load<u8>(words, 3), addend));
-    if (columns <= 4) continue;
-    inline.always(addTo(bins4, load<u8>(words, 4), addend));
-    inline.always(addTo(bins5, load<u8>(words, 5), addend));
-    if (columns <= 6) continue;
-    inline.always(addTo(bins6, load<u8>(words, 6), addend));
-    inline.always(addTo(bins7, load<u8>(words, 7), addend));
+    let bin = bins + (<usize>load<u8>(cells) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin), addend));
+    bin = bins + (<usize>load<u8>(cells, 1) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, COLUMN_BYTES), addend), COLUMN_BYTES);
+    if (width <= 2) continue;
+    bin = bins + (<usize>load<u8>(cells, 2) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 2 * COLUMN_BYTES), addend), 2 * COLUMN_BYTES);
+    bin = bins + (<usize>load<u8>(cells, 3) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 3 * COLUMN_BYTES), addend), 3 * COLUMN_BYTES);
+    if (width <= 4) continue;
+    bin = bins + (<usize>load<u8>(cells, 4) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 4 * COLUMN_BYTES), addend), 4 * COLUMN_BYTES);
+    bin = bins + (<usize>load<u8>(cells, 5) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 5 * COLUMN_BYTES), addend), 5 * COLUMN_BYTES);
+    if (width <= 6) continue;
+    bin = bins + (<usize>load<u8>(cells, 6) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 6 * COLUMN_BYTES), addend), 6 * COLUMN_BYTES);
+    bin = bins + (<usize>load<u8>(cells, 7) << 4);
+    v128.store(bin, i64x2.add(v128.load(bin, 7 * COLUMN_BYTES), addend), 7 * COLUMN_BYTES);
   }
 }
 
 /**
- * Adds rows to a histogram, whose first bin is their total. `cells` holds the bins of `columns` columns row by row,
- * and `offsets` says where each column's bins start.
+ * Adds rows to the bin `total` and to the columns that start at `bins`. `cells` holds the bins of `width` columns row
+ * by row. The bin after `total` is overwritten, and so is the column after an odd number of them.
  */
 export function accumulate(
   rows: usize,
   count: u32,
   pairs: usize,
   cells: usize,
-  columns: i32,
-  offsets: usize,
-  histogram: usize,
+  width: i32,
+  bins: usize,
+  total: usize,
   scratch: usize,
 ): void {
-  const words = scratch + BLOCK_ROWS * 16;
-  const rowBytes = (columns + 7) & ~7;
+  const rowBytes = (width + 7) & ~7;
   for (let start: u32 = 0; start < count; start += BLOCK_ROWS, rows += BLOCK_ROWS * 2) {
     const size = min(BLOCK_ROWS, count - start);
-    quantize(rows, size, pairs, scratch, histogram);
-    for (let column = 0; column < columns; column += 8) {
-      const list = (column >> 3) & 3;
-      if (list === 0) gatherWords(rows, size, cells + column, rowBytes, words);
-      addWords(words + list * WORDS_BYTES, scratch, size, columns - column, offsets + (column << 2), histogram);
+    gather(rows, size, pairs, cells, rowBytes, scratch, total);
+    for (let column = 0; column < width; column += 8) {
+      if (column > 0 && (column & 31) === 0) gather(rows, size, pairs, cells + column, rowBytes, scratch, total + 16);
+      addToColumns(scratch, scratch + CELLS_AT + (column & 31), size, width - column, bins + column * COLUMN_BYTES);
     }
   }
 }
@@ -122,25 +102,33 @@ export function accumulateWide(
 ): void {
   for (let start: u32 = 0; start < count; start += BLOCK_ROWS, rows += BLOCK_ROWS * 2) {
     const size = min(BLOCK_ROWS, count - start);
-    quantize(rows, size, pairs, scratch, scratch + BLOCK_ROWS * 16);
+    gather(rows, size, pairs, column, 0, scratch, scratch + BLOCK_ROWS * 16);
     for (let at: u32 = 0; at < size; at++) {
-      const bin = load<u32>(column + ((<usize>load<u16>(rows + (at << 1))) << 2));
-      inline.always(addTo(bins, bin, v128.load(scratch + (at << 4))));
+      const bin = bins + (load<u32>(column + ((<usize>load<u16>(rows + (at << 1))) << 2)) << 4);
+      v128.store(bin, i64x2.add(v128.load(bin), v128.load(scratch + (at << 4))));
     }
   }
 }
 
-/** Over a range of bytes, sums the histograms listed at `parts` into `child`, and takes that from `parent`, if any. */
-export function merge(parts: usize, partCount: u32, child: usize, parent: usize, start: usize, end: usize): void {
-  const firstPart = <usize>load<u32>(parts);
-  const partsEnd = parts + (partCount << 2);
-  for (let at = start; at < end; at += 32) {
-    let low = v128.load(firstPart + at);
-    let high = v128.load(firstPart + at, 16);
-    for (let part = parts + 4; part < partsEnd; part += 4) {
-      const bins = load<u32>(part) + at;
+/**
+ * Sums the bins at `offset` in the threads' histograms, which `parts` lists, into `child`, and takes that from
+ * `parent`, if any. The threads' bins are left empty for their next rows.
+ */
+export function merge(parts: usize, partCount: u32, offset: usize, binCount: u32, child: usize, parent: usize): void {
+  const zero = i64x2.splat(0);
+  const first = load<usize>(parts) + offset;
+  const bytes: usize = binCount << 4;
+  for (let at: usize = 0; at < bytes; at += 32) {
+    let low = v128.load(first + at);
+    let high = v128.load(first + at, 16);
+    v128.store(first + at, zero);
+    v128.store(first + at, zero, 16);
+    for (let part: u32 = 1; part < partCount; part++) {
+      const bins = load<usize>(parts + (part << 2)) + offset + at;
       low = i64x2.add(low, v128.load(bins));
       high = i64x2.add(high, v128.load(bins, 16));
+      v128.store(bins, zero);
+      v128.store(bins, zero, 16);
     }
     v128.store(child + at, low);
     v128.store(child + at, high, 16);

@@ -31,13 +31,47 @@ export function resetRows(rows: usize, count: u32): void {
   }
 }
 
-/** Every row is written to both sides and only one side advances, so nothing branches on the data. */
+/** For each mask of eight bits: the shuffle that brings the rows whose bits are set to the front. */
+let shuffles: usize = 0;
+
+/** Every thread writes the same table, so none has to wait for another. */
+export function prepareShuffles(table: usize): void {
+  shuffles = table;
+  for (let mask: u32 = 0; mask < 256; mask++) {
+    let place = table + (mask << 4);
+    for (let bits = mask; bits !== 0; bits &= bits - 1, place += 2) store<u16>(place, 0x100 + 0x202 * ctz(bits));
+  }
+}
+
+function sideOf<Bin>(at: usize, column: usize, sides: usize): u32 {
+  return load<u8>(sides + <usize>load<Bin>(column + <usize>load<u16>(at) * sizeof<Bin>()));
+}
+
+/** Rows are written to both sides and only their own side advances, so nothing branches on the data. */
 function partitionBy<Bin>(rows: usize, count: u32, column: usize, sides: usize, spare: usize): u32 {
+  const table = shuffles;
+  const end = rows + (count << 1);
   let first = rows;
   let second = spare;
-  for (let at = rows, end = rows + (count << 1); at < end; at += 2) {
-    const row = <usize>load<u16>(at);
-    const step = (<usize>load<u8>(sides + <usize>load<Bin>(column + row * sizeof<Bin>()))) << 1;
+  let at = rows;
+  for (; at + 16 <= end; at += 16) {
+    let mask = inline.always(sideOf<Bin>(at + 14, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 12, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 10, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 8, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 6, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 4, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at + 2, column, sides));
+    mask = 2 * mask + inline.always(sideOf<Bin>(at, column, sides));
+    const eight = v128.load(at);
+    v128.store(first, i8x16.swizzle(eight, v128.load(table + ((mask ^ 255) << 4))));
+    v128.store(second, i8x16.swizzle(eight, v128.load(table + (mask << 4))));
+    second += popcnt(mask) << 1;
+    first += 16 - (popcnt(mask) << 1);
+  }
+  for (; at < end; at += 2) {
+    const step = inline.always(sideOf<Bin>(at, column, sides)) << 1;
+    const row = load<u16>(at);
     store<u16>(first, row);
     store<u16>(second, row);
     second += step;

@@ -18,6 +18,17 @@ let bestScore: f64 = 0;
 /** Seven doubles: gain, feature, first bin of the second side, side of missing values, and the first side's sums. */
 let best: usize = 0;
 
+// With penalised hessians a and b, and m = G / (a + b), a split scores at most m G + (a + b) (g − m a)² / (a b).
+// A screen rules most splits out by that bound, four at a time and without dividing. It sees only the upper 32 bits of
+// each sum, in single precision, and has slack for every digit that it drops.
+let screenPenalty = f32x4.splat(0);
+let screenMean = f32x4.splat(0);
+let screenSlack = f32x4.splat(0);
+let screenTotal = f32x4.splat(0);
+let screenBar = f32x4.splat(0);
+let baseScore: f64 = 0;
+let barFactor: f64 = 0;
+
 export function setRules(l2: f64, minHessian: f64, minLeaf: f64): void {
   penalty = l2;
   leastHessian = minHessian;
@@ -35,15 +46,36 @@ function scoreOf(gradient: f64, hessian: f64, value: f64): f64 {
   return -value * (2 * gradient + (hessian + penalty) * value);
 }
 
-/** Starts on a node, given as gradient, hessian, count and two bounds. Its best split is kept at `candidate`. */
-export function beginSearch(node: usize, candidate: usize): void {
+function setBestScore(score: f64): void {
+  bestScore = score;
+  screenBar = f32x4.splat(<f32>((score - baseScore) * barFactor));
+}
+
+function prepareScreen(): void {
+  const total = nodeHessian + 2 * penalty;
+  const mean = nodeGradient / total;
+  const unit = <f64>(1 << (32 - countBits));
+  screenPenalty = f32x4.splat(<f32>(penalty / unit));
+  screenMean = f32x4.splat(<f32>mean);
+  screenSlack = f32x4.splat(<f32>(1 + abs(mean) * (1 + (1e-6 * total) / unit)));
+  screenTotal = f32x4.splat(<f32>(((1 - 1e-6) * total) / unit - 1));
+  baseScore = mean * nodeGradient;
+  barFactor = 0.9999 / total;
+}
+
+/**
+ * Starts on a node, given as gradient, hessian, count and two bounds. Its best split is kept at `candidate`, unless
+ * that clearly falls short of `knownGain`, which other features have reached.
+ */
+export function beginSearch(node: usize, candidate: usize, knownGain: f64): void {
   nodeGradient = load<f64>(node);
   nodeHessian = load<f64>(node, 8);
   nodeCount = load<f64>(node, 16);
   lowest = load<f64>(node, 24);
   highest = load<f64>(node, 32);
   nodeScore = scoreOf(nodeGradient, nodeHessian, stepOf(nodeGradient, nodeHessian));
-  bestScore = nodeScore + LEAST_GAIN * abs(nodeScore);
+  prepareScreen();
+  setBestScore(nodeScore + max(LEAST_GAIN * abs(nodeScore), 0.999 * knownGain));
   best = candidate;
   store<f64>(best, 0);
 }
@@ -58,7 +90,7 @@ export function offerSplit(feature: i32, gradient: f64, hessian: f64, count: f64
   const otherValue = stepOf(otherGradient, otherHessian);
   const score = scoreOf(gradient, hessian, value) + scoreOf(otherGradient, otherHessian, otherValue) - handicap;
   if (!(score > bestScore) || (otherValue - value) * direction < 0) return false;
-  bestScore = score;
+  setBestScore(score);
   store<f64>(best, score - nodeScore);
   store<f64>(best, feature, 8);
   store<f64>(best, gradient, 32);
@@ -67,30 +99,58 @@ export function offerSplit(feature: i32, gradient: f64, hessian: f64, count: f64
   return true;
 }
 
-/**
- * Offers the splits after each bin, starting from the given sums, and returns the last bin kept, or 0.
- * With penalised hessians a and b, and m = G / (a + b), a split scores at most m G + (a + b) (g − m a)² / (a b),
- * so most are ruled out without a division.
- */
-function scan(feature: i32, bin: usize, end: usize, gradients: i64, hessians: i64, direction: f64): usize {
-  const bits = <i64>countBits;
-  const l2 = penalty;
-  const total = nodeHessian + 2 * l2;
-  const mean = nodeGradient / total;
-  const base = mean * nodeGradient;
-  let bar = (bestScore - base) / total;
+function rowsIn(sums: v128): f64 {
+  return countOf(i64x2.extract_lane(sums, 1));
+}
+
+/** Offers the splits after those of four bins that `mask` names, given the sums before them. Returns the last kept. */
+function offerFour(feature: i32, bin: usize, mask: i32, sums: v128, direction: f64): usize {
   let kept: usize = 0;
-  for (; bin < end; bin += 16) {
-    gradients += load<i64>(bin);
-    hessians += load<i64>(bin, 8);
-    const gradient = <f64>(gradients >> bits);
-    const hessian = <f64>(hessians >> bits);
-    const first = hessian + l2;
-    const excess = gradient - mean * first;
-    if (excess * excess <= bar * first * (total - first) || load<i64>(bin, 8) === 0) continue;
-    if (!inline.always(offerSplit(feature, gradient, hessian, countOf(hessians), direction, 0))) continue;
-    kept = bin;
-    bar = (bestScore - base) / total;
+  for (; mask !== 0; mask >>= 1, bin += 16) {
+    sums = i64x2.add(sums, v128.load(bin));
+    if ((mask & 1) === 0 || load<i64>(bin, 8) === 0) continue;
+    const packed = i64x2.extract_lane(sums, 1);
+    const gradient = <f64>(i64x2.extract_lane(sums, 0) >> countBits);
+    if (inline.always(offerSplit(feature, gradient, <f64>(packed >> countBits), countOf(packed), direction, 0))) kept = bin;
+  }
+  return kept;
+}
+
+/** Offers the split after each bin that passes the screen, starting from `sums`. Returns the last bin kept, or 0. */
+function scan(feature: i32, bins: usize, end: usize, sums: v128, direction: f64): usize {
+  let kept: usize = 0;
+  let bin = bins;
+  for (; bin < end; bin += 64) {
+    const four = i64x2.add(i64x2.add(v128.load(bin), v128.load(bin, 16)), i64x2.add(v128.load(bin, 32), v128.load(bin, 48)));
+    if (rowsIn(i64x2.add(sums, four)) >= leastCount) break;
+    sums = i64x2.add(sums, four);
+  }
+  for (; bin < end; bin += 64) {
+    let before = sums;
+    let mask = 0;
+    const l2 = screenPenalty;
+    const means = screenMean;
+    const slack = screenSlack;
+    const both = screenTotal;
+    const bar = screenBar;
+    // Calls stay out of this loop, so that its values stay in registers.
+    for (; bin < end; bin += 64) {
+      before = sums;
+      const sums0 = i64x2.add(sums, v128.load(bin));
+      const sums1 = i64x2.add(sums0, v128.load(bin, 16));
+      const sums2 = i64x2.add(sums1, v128.load(bin, 32));
+      sums = i64x2.add(sums2, v128.load(bin, 48));
+      const low = v128.shuffle<i32>(sums0, sums1, 1, 3, 5, 7);
+      const high = v128.shuffle<i32>(sums2, sums, 1, 3, 5, 7);
+      const gradients = f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 0, 2, 4, 6));
+      const first = f32x4.add(f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 1, 3, 5, 7)), l2);
+      const excess = f32x4.add(f32x4.abs(f32x4.sub(gradients, f32x4.mul(means, first))), slack);
+      mask = i32x4.bitmask(f32x4.gt(f32x4.mul(excess, excess), f32x4.mul(f32x4.mul(bar, first), f32x4.sub(both, first))));
+      if (mask !== 0) break;
+    }
+    const found = offerFour(feature, bin, bin === bins ? mask & ~1 : mask, before, direction);
+    if (found !== 0) kept = found;
+    if (nodeCount - rowsIn(sums) < leastCount) break;
   }
   return kept;
 }
@@ -108,10 +168,10 @@ function keepCut(bins: usize, kept: usize, end: usize, isMissingSecond: bool): v
 export function searchThresholds(feature: i32, bins: usize, binCount: u32, direction: f64): void {
   const end = bins + (binCount << 4);
   const missing = load<i64>(bins, 8);
-  let kept = scan(feature, bins + 16, end, 0, 0, direction);
+  let kept = scan(feature, bins, end, i64x2.neg(v128.load(bins)), direction);
   // A node that met no missing value sends one to its larger side.
   if (kept) keepCut(bins, kept, end, missing !== 0 || 2 * load<f64>(best, 48) < nodeCount);
   if (missing === 0) return;
-  kept = scan(feature, bins + 16, end, load<i64>(bins), missing, direction);
+  kept = scan(feature, bins, end, i64x2.splat(0), direction);
   if (kept) keepCut(bins, kept, end, false);
 }

@@ -2,7 +2,7 @@ import { gather } from "../../../common/index.ts";
 import { type Context, type Job, runTasks } from "../../../execution/index.ts";
 import type { Frame } from "../../../formula/index.ts";
 import { drawDistinct, fastRandom } from "../../../math/index.ts";
-import { thresholdBetween } from "../../tree/index.ts";
+import { rankColumns, thresholdBetween } from "../../tree/index.ts";
 
 /** Quantiles come from at most this many rows, some 200 to a bin. */
 const SAMPLE_ROWS = 50_000;
@@ -11,26 +11,32 @@ export const FEWEST_CELLS_FOR_THREADS = 100_000;
 
 /** Distinct values in rising order, and how many rows have each. */
 interface Tally {
-  readonly values: number[];
-  readonly counts: number[];
+  readonly values: Float64Array;
+  readonly counts: Int32Array;
 }
 
-function tally(cells: Float64Array): Tally {
-  const values: number[] = [];
-  const counts: number[] = [];
-  cells.sort();
-  for (let start = 0, end = 1; start < cells.length && !Number.isNaN(cells[start]); start = end++) {
-    while (end < cells.length && cells[end] === cells[start]) end++;
-    values.push(cells[start]);
-    counts.push(end - start);
+async function tally(frame: Frame, cells: Float64Array, context: Context): Promise<Tally> {
+  const [{ ranks, rankCount }] = await rankColumns({ ...frame, rowCount: cells.length, values: [cells] }, context);
+  return countRanks(cells, ranks, rankCount);
+}
+
+/** Rank 0 is that of missing values, which are left out. */
+function countRanks(cells: Float64Array, ranks: Int32Array, rankCount: number): Tally {
+  const values = new Float64Array(rankCount);
+  const counts = new Int32Array(rankCount);
+  for (let index = 0; index < cells.length; index++) {
+    values[ranks[index]] = cells[index];
+    counts[ranks[index]]++;
   }
-  return { values, counts };
+  return { values: values.subarray(1), counts: counts.subarray(1) };
 }
 
 /** Cuts into bins of about equal size. A value that fills a bin gets its own, and the others share the rest. */
 function cutsOf({ values, counts }: Tally, bins: number): Float64Array {
-  const fullBin = counts.reduce((sum, count) => sum + count, 0) / bins;
-  const isHeavy = (index: number): boolean => values.length <= bins || counts[index] >= fullBin;
+  let rowCount = 0;
+  for (let index = 0; index < counts.length; index++) rowCount += counts[index];
+  const fullBin = values.length <= bins ? 1 : Math.ceil(rowCount / bins);
+  const isHeavy = (index: number): boolean => counts[index] >= fullBin;
   let rowsLeft = 0;
   let binsLeft = bins;
   for (let index = 0; index < counts.length; index++) {
@@ -54,7 +60,7 @@ function cutsOf({ values, counts }: Tally, bins: number): Float64Array {
 }
 
 /** The cells of `rows` with a value that the sample lacks, up to as many as a sample has. */
-function strayCells(cells: Float64Array, rows: Int32Array, known: readonly number[]): number[] {
+function strayCells(cells: Float64Array, rows: Int32Array, known: Float64Array): number[] {
   const sorted = new Float64Array(2 ** (32 - Math.clz32(known.length))).fill(NaN);
   sorted.set(known);
   const strays: number[] = [];
@@ -74,21 +80,21 @@ interface Source {
   readonly bins: number;
 }
 
-function learnColumn({ frame, rows, sample, bins }: Source, feature: number): Float64Array {
+async function learnColumn({ frame, rows, sample, bins }: Source, feature: number, context: Context): Promise<Float64Array> {
   const cells = frame.values[feature];
   if (cells instanceof Int32Array) return new Float64Array(0);
   const sampled = gather(cells, sample);
-  const found = tally(sampled);
+  const found = await tally(frame, sampled, context);
   if (sample.length === rows.length || found.values.length >= bins) return cutsOf(found, bins);
   // Bins are left over, so values too rare for the sample, as in a sparse column, can have some.
   const strays = strayCells(cells, rows, found.values);
-  return cutsOf(strays.length === 0 ? found : tally(Float64Array.from([...sampled, ...strays])), bins);
+  return cutsOf(strays.length === 0 ? found : await tally(frame, Float64Array.from([...sampled, ...strays]), context), bins);
 }
 
 export const cutsJob: Job<Source, number, Float64Array> = {
   name: "boost-cuts",
   local: true,
-  start: (source: Source) => (feature: number) => learnColumn(source, feature),
+  start: (source: Source) => (feature: number, context: Context) => learnColumn(source, feature, context),
 };
 
 /** For each numeric feature, the thresholds between its bins, learned from `rows` alone. */

@@ -1,4 +1,5 @@
 import type { Phase } from "./crew.ts";
+import { TOTAL_BYTES } from "./plan.ts";
 import { ORDER, type Workspace } from "./workspace.ts";
 
 /** Splits the run noted at `from`, which keeps the first side. The second side is noted at `to`. */
@@ -28,9 +29,9 @@ export function dividePhase(workspace: Workspace): Phase {
     const count = integers[run + 1];
     const pairs = at.pairs + 8 * start;
     const cells = at.cells + start * plan.rowBytes;
-    kernel.accumulate(rows, count, pairs, cells, plan.narrowCount, at.offsets, part, scratch);
+    kernel.accumulate(rows, count, pairs, cells, plan.narrowCount, part + TOTAL_BYTES, part, scratch);
     for (const feature of wide) {
-      kernel.accumulateWide(rows, count, pairs, feature.column + 4 * start, part + feature.start, scratch);
+      kernel.accumulateWide(rows, count, pairs, feature.column + 4 * start, part + feature.partStart, scratch);
     }
   }
 
@@ -38,7 +39,8 @@ export function dividePhase(workspace: Workspace): Phase {
     chunks: shards.length,
     begin(): void {
       workspace.adoptScales();
-      if (orders[ORDER.summedLeaf] >= 0) kernel.clear(part, plan.histogramBytes);
+      // Only a root's total is merged, so this may still hold those of other leaves.
+      if (orders[ORDER.newLeaf] === 0) integers.fill(0, part / 4, (part + TOTAL_BYTES) / 4);
     },
     work(chunk: number): void {
       if (orders[ORDER.newLeaf] > 0) {

@@ -62,7 +62,7 @@ export class Grower {
     workspace.orders[ORDER.summedLeaf] = 0;
     await team.crew.lead(team.divide, this.context);
     const total = workspace.histogram(root.slot);
-    workspace.kernel.merge(workspace.plan.at.parts, this.listParts(), total, 0, 0, 1);
+    workspace.kernel.merge(workspace.plan.at.parts, this.listParts(), 0, 1, total, 0);
     [root.gradient, root.hessian, root.count] = workspace.unpack(total, 1);
     this.builder.setNode(root.id, 0, root.count);
     await this.search(root, undefined);

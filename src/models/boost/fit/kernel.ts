@@ -3,6 +3,7 @@ type Address = number;
 /** The functions of src/kernels/assembly/boost, which describes them. */
 export interface BoostKernel {
   assignBins(values: Address, count: number, edges: Address, column: Address, cell: Address, rowBytes: number): void;
+  prepareShuffles(table: Address): void;
   resetRows(rows: Address, count: number): void;
   partition(rows: Address, count: number, column: Address, sides: Address, spare: Address): number;
   partitionWide(rows: Address, count: number, column: Address, sides: Address, spare: Address): number;
@@ -22,23 +23,22 @@ export interface BoostKernel {
   ): void;
 
   setScales(gradientScale: number, hessianScale: number, countBits: number): void;
-  clear(histogram: Address, bytes: number): void;
   accumulate(
     rows: Address,
     count: number,
     pairs: Address,
     cells: Address,
-    columns: number,
-    offsets: Address,
-    histogram: Address,
+    width: number,
+    bins: Address,
+    total: Address,
     scratch: Address,
   ): void;
   accumulateWide(rows: Address, count: number, pairs: Address, column: Address, bins: Address, scratch: Address): void;
-  merge(parts: Address, partCount: number, child: Address, parent: Address, start: number, end: number): void;
+  merge(parts: Address, partCount: number, offset: number, binCount: number, child: Address, parent: Address): void;
   unpack(bins: Address, count: number, out: Address): void;
 
   setRules(l2: number, minHessian: number, minLeaf: number): void;
-  beginSearch(node: Address, candidate: Address): void;
+  beginSearch(node: Address, candidate: Address, knownGain: number): void;
   offerSplit(
     feature: number,
     gradient: number,
@@ -51,6 +51,9 @@ export interface BoostKernel {
 }
 
 export const BIN_BYTES = 16;
+/** From one column's bins to the next's in a thread's own histogram. */
+export const COLUMN_BYTES = 256 * BIN_BYTES + 64;
+export const SHUFFLE_BYTES = 256 * 16;
 /** The scratch space that `accumulate` needs, which is also enough to partition a shard or bin a block. */
 export const SCRATCH_BYTES = 100 * 1024;
 

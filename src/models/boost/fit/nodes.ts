@@ -1,5 +1,7 @@
 import { CANDIDATE } from "./kernel.ts";
 
+const NO_SPLIT = [0, 0, 0, 0, 0, 0, 0, 0];
+
 /** A node of the tree being grown. Its sums and bounds are in the units of the tree's histograms. */
 export class GrowingNode {
   /** Its place in the stored trees, and the slot of its histogram. */
@@ -12,7 +14,7 @@ export class GrowingNode {
   lowest = -Infinity;
   highest = Infinity;
   /** Its best split, as the kernel describes one. A gain of 0 means none. */
-  readonly split: number[] = new Array(CANDIDATE.size).fill(0);
+  readonly split: number[] = NO_SPLIT.slice();
   direction = 0;
   children: readonly [GrowingNode, GrowingNode] | undefined = undefined;
   value = 0;

@@ -2,10 +2,12 @@ import { FoldwiseError, formatCount, formatNumber } from "../../../common/index.
 import type { Feature } from "../../../formula/index.ts";
 import { MOST_BINS } from "../options.ts";
 import { crewBytes } from "./crew.ts";
-import { BIN_BYTES, CANDIDATE, NODE, SCRATCH_BYTES } from "./kernel.ts";
+import { BIN_BYTES, CANDIDATE, COLUMN_BYTES, NODE, SCRATCH_BYTES, SHUFFLE_BYTES } from "./kernel.ts";
 
 const MOST_BYTES = 2 ** 32;
 const CACHE_LINE = 64;
+/** Every histogram starts with the total of its rows. */
+export const TOTAL_BYTES = CACHE_LINE;
 const FEWEST_SHARD_ROWS = 4096;
 const MOST_SHARD_ROWS = 32768;
 const USUAL_SHARDS = 16;
@@ -29,9 +31,10 @@ export interface BinnedFeature {
   /** Has too many levels for a byte, so its column has four to a row and it stays out of the row-wise bins. */
   readonly isWide: boolean;
   readonly binCount: number;
-  /** Its bytes within a histogram. */
+  /** Its bytes within a leaf's histogram, and where they start in a thread's own. */
   readonly start: number;
   readonly end: number;
+  readonly partStart: number;
   /** The address of its column of bins. */
   readonly column: number;
 }
@@ -44,7 +47,7 @@ export interface Sizes {
 
 type Area =
   | "cells"
-  | "offsets"
+  | "shuffles"
   | "scores"
   | "probabilities"
   | "response"
@@ -77,6 +80,7 @@ export interface Plan extends Sizes {
   readonly rowBytes: number;
   /** Each leaf has a histogram, and after those each thread has one. */
   readonly histogramBytes: number;
+  readonly partBytes: number;
   readonly runBytes: number;
   readonly scratchBytes: number;
   readonly at: Readonly<Record<Area, number>>;
@@ -101,19 +105,24 @@ function binFeatures(
   features: readonly Feature[],
   cuts: readonly Float64Array[],
   reserve: (bytesPerRow: number) => number,
-): BinnedFeature[] {
-  // A histogram starts with the total of its rows, and with a bin for the column that pads an odd number of them.
-  let end = CACHE_LINE;
-  return features.map((feature, index) => {
-    const isCategorical = feature.kind === "categorical";
-    const binCount = 1 + (isCategorical ? feature.levels.length : cuts[index].length + 1);
+): Pick<Plan, "features" | "narrowCount" | "histogramBytes" | "partBytes"> {
+  const binCounts = features.map(
+    (feature, index) => 1 + (feature.kind === "categorical" ? feature.levels.length : cuts[index].length + 1),
+  );
+  const narrowCount = binCounts.filter((count) => count <= 1 + MOST_BINS).length;
+  let end = TOTAL_BYTES;
+  let narrowEnd = TOTAL_BYTES;
+  let wideEnd = TOTAL_BYTES + roundUp(narrowCount, 2) * COLUMN_BYTES;
+  const binned = binCounts.map((binCount, index) => {
     const isWide = binCount > 1 + MOST_BINS;
-    const start = end;
+    const [start, partStart] = [end, isWide ? wideEnd : narrowEnd];
     end += roundUp(binCount * BIN_BYTES, CACHE_LINE);
-    // Columns a power of two apart would compete for the same cache sets.
-    if ((end - start) % 1024 === 0) end += CACHE_LINE;
-    return { isCategorical, isWide, binCount, start, end, column: reserve(isWide ? 4 : 1) };
+    if (isWide) wideEnd += end - start;
+    else narrowEnd += COLUMN_BYTES;
+    const isCategorical = features[index].kind === "categorical";
+    return { isCategorical, isWide, binCount, start, end, partStart, column: reserve(isWide ? 4 : 1) };
   });
+  return { features: binned, narrowCount, histogramBytes: end, partBytes: wideEnd };
 }
 
 function groupsOf(features: readonly BinnedFeature[], histogramBytes: number): number[] {
@@ -155,17 +164,17 @@ export function planMemory(
   const heldOutStart = roundUp(rows.length, CACHE_LINE);
   const stride = heldOutStart + roundUp(heldOut.length, CACHE_LINE);
   const shards = [...shardsOf(rows, 0, false), ...shardsOf(heldOut, heldOutStart, true)];
-  const features = binFeatures(described, cuts, (bytesPerRow) => reserve(stride * bytesPerRow));
-  const narrowCount = features.filter((feature) => !feature.isWide).length;
-  const rowBytes = roundUp(narrowCount, 8);
-  const histogramBytes = features.at(-1)?.end ?? CACHE_LINE;
+  const binned = binFeatures(described, cuts, (bytesPerRow) => reserve(stride * bytesPerRow));
+  const { features, histogramBytes, partBytes } = binned;
+  const rowBytes = roundUp(binned.narrowCount, 8);
   const groups = groupsOf(features, histogramBytes);
   const mostBins = features.reduce((most, feature) => Math.max(most, feature.binCount), 0);
   const runBytes = roundUp(16 * leaves, CACHE_LINE);
   const scratchBytes = roundUp(Math.max(SCRATCH_BYTES, 24 * mostBins), CACHE_LINE);
   const at = {
     cells: reserve(stride * rowBytes + 32),
-    offsets: reserve(4 * rowBytes),
+    
+ shuffles: reserve(SHUFFLE_BYTES),
     scores: reserve(8 * stride * outputs),
     probabilities: reserve(outputs > 1 ? 4 * stride * outputs : 0),
     response: reserve(8 * stride),
@@ -174,7 +183,7 @@ export function planMemory(
     order: reserve(2 * stride),
     runs: reserve(runBytes * shards.length),
     shardSums: reserve(16 * shards.length),
-    histograms: reserve(histogramBytes * (leaves + threads)),
+    histograms: reserve(histogramBytes * leaves + partBytes * threads),
     parts: reserve(4 * threads),
     scratch: reserve(scratchBytes * threads),
     isChosen: reserve(features.length),
@@ -186,6 +195,5 @@ export function planMemory(
     crew: reserve(crewBytes(Math.max(shards.length, groups.length, leaves), threads)),
   };
   if (bytes > MOST_BYTES) throw tooLarge(bytes, rows.length + heldOut.length, features.length, leaves);
-  const shape = { shards, stride, features, groups, narrowCount, rowBytes, histogramBytes, runBytes, scratchBytes };
-  return { ...sizes, ...shape, at, bytes };
+  return { ...sizes, ...binned, shards, stride, groups, rowBytes, runBytes, scratchBytes, at, bytes };
 }

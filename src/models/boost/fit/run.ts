@@ -4,7 +4,6 @@ import { boostKernel, kernelMemory } from "../../../kernels/index.ts";
 import type { Training } from "../../../learner/index.ts";
 import { weightedMean } from "../weighted.ts";
 import { FEWEST_CELLS_FOR_THREADS } from "./cuts.ts";
-import { BIN_BYTES } from "./kernel.ts";
 import { type Plan, planMemory } from "./plan.ts";
 import { type Boosted, leadRounds } from "./rounds.ts";
 import { joinTeam } from "./team.ts";
@@ -34,9 +33,7 @@ export type Course = Omit<Site, "plan" | "memory" | "seed">;
 const NO_ROWS: Rows = { rows: new Int32Array(0), response: new Float64Array(0) };
 
 function fillMemory(buffer: ArrayBufferLike, plan: Plan, training: Rows, heldOut: Rows): void {
-  const { at, stride, features, narrowCount } = plan;
-  const offsets = new Int32Array(buffer, at.offsets, plan.rowBytes).fill(BIN_BYTES, narrowCount);
-  offsets.set(features.filter((feature) => !feature.isWide).map((feature) => feature.start));
+  const { at, stride } = plan;
   const response = new Float64Array(buffer, at.response, stride);
   const weights = new Float32Array(buffer, at.weights, stride);
   const meanWeight = training.weights === undefined ? 1 : weightedMean(training.weights, undefined);

@@ -14,13 +14,14 @@ export function candidatePlace(plan: Plan, which: number, group: number): number
   return plan.at.candidates / 8 + (2 * group + which) * CANDIDATE.size;
 }
 
-function searchGroup(workspace: Workspace, which: number, group: number): void {
+/** Searches a group of features, and raises the node's entry of `knownGains` to what they reach. */
+function searchGroup(workspace: Workspace, which: number, group: number, knownGains: Float64Array): void {
   const { site, plan, kernel, doubles, bytes } = workspace;
   const node = nodePlace(plan, which);
   if (doubles[node + NODE.isWanted] === 0) return;
   const histogram = workspace.histogram(doubles[node + NODE.slot]);
   const candidate = candidatePlace(plan, which, group);
-  kernel.beginSearch(8 * node, 8 * candidate);
+  kernel.beginSearch(8 * node, 8 * candidate, knownGains[which]);
   for (let feature = plan.groups[group]; feature < plan.groups[group + 1]; feature++) {
     if (bytes[plan.at.isChosen + feature] === 0) continue;
     const { isCategorical, start, binCount } = plan.features[feature];
@@ -29,24 +30,31 @@ function searchGroup(workspace: Workspace, which: number, group: number): void {
       if (cut > 0) doubles[candidate + CANDIDATE.cut] = cut;
     } else kernel.searchThresholds(feature, histogram + start, binCount, site.settings.directions[feature]);
   }
+  knownGains[which] = Math.max(knownGains[which], doubles[candidate + CANDIDATE.gain]);
 }
 
 /** For each group of features: merges the threads' histograms, subtracts for the sibling, and searches both nodes. */
 export function searchPhase(workspace: Workspace): Phase {
   const { plan, kernel, doubles, orders } = workspace;
   const { groups, features } = plan;
+  const knownGains = new Float64Array(2);
   return {
     chunks: groups.length - 1,
-    begin: (): void => workspace.adoptScales(),
+    begin(): void {
+workspace.adoptScales();
+knownGains[0] = 0;
+knownGains[1] = 0;
+},
     work(group: number): void {
       const summed = workspace.histogram(doubles[nodePlace(plan, 0) + NODE.slot]);
       const sibling = nodePlace(plan, 1);
       const parent = doubles[sibling + NODE.isWanted] === 0 ? 0 : workspace.histogram(doubles[sibling + NODE.slot]);
-      const { start } = features[groups[group]];
-      const { end } = features[groups[group + 1] - 1];
-      kernel.merge(plan.at.parts, orders[ORDER.partCount], summed, parent, start, end);
-      searchGroup(workspace, 0, group);
-      searchGroup(workspace, 1, group);
+      for (let feature = groups[group]; feature < groups[group + 1]; feature++) {
+        const { start, partStart, binCount } = features[feature];
+        kernel.merge(plan.at.parts, orders[ORDER.partCount], partStart, binCount, summed + start, parent && parent + start);
+      }
+      searchGroup(workspace, 0, group, knownGains);
+      searchGroup(workspace, 1, group, knownGains);
     },
   };
 }

@@ -72,6 +72,7 @@ export class Workspace {
     this.plan = plan;
     this.member = member;
     this.kernel = instantiate<BoostKernel>(boostKernel, memory);
+    this.kernel.prepareShuffles(at.shuffles);
     this.bytes = new Uint8Array(buffer);
     this.integers = new Int32Array(buffer);
     this.doubles = new Float64Array(buffer);
@@ -93,7 +94,7 @@ export class Workspace {
 
   /** The address of the histogram to which a thread adds the rows of its shards. */
   part(member: number): number {
-    return this.histogram(this.plan.leaves + member);
+    return this.histogram(this.plan.leaves) + member * this.plan.partBytes;
   }
 
   /**
