@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { boost, readTable, table } from "../../src/index.ts";
+import { mean } from "./support.ts";
 
 const read = (file) => JSON.parse(readFileSync(file, "utf8"));
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 describe("predictions equal LightGBM's where binning loses nothing", () => {
   const { table: columns, cases } = read("test/fixtures/boost/exact.json");

@@ -16,9 +16,15 @@ function exp(values: v128): v128 {
   const rest = f32x4.sub(bounded, f32x4.mul(power, f32x4.splat(Mathf.LN2)));
   const square = f32x4.mul(rest, rest);
   const middle = f32x4.add(f32x4.splat(0.5), f32x4.mul(rest, f32x4.splat(1 / 6.0)));
-  const top = f32x4.add(f32x4.add(f32x4.splat(1 / 24.0), f32x4.mul(rest, f32x4.splat(1 / 120.0))), f32x4.mul(square, f32x4.splat(1 / 720.0)));
+  const top = f32x4.add(
+    f32x4.add(f32x4.splat(1 / 24.0), f32x4.mul(rest, f32x4.splat(1 / 120.0))),
+    f32x4.mul(square, f32x4.splat(1 / 720.0)),
+  );
   const tail = f32x4.mul(square, f32x4.add(middle, f32x4.mul(square, top)));
-  return i32x4.add(f32x4.add(f32x4.add(f32x4.splat(1), rest), tail), i32x4.shl(f32x4.add(power, f32x4.splat(12582912)), 23));
+  return i32x4.add(
+    f32x4.add(f32x4.add(f32x4.splat(1), rest), tail),
+    i32x4.shl(f32x4.add(power, f32x4.splat(12582912)), 23),
+  );
 }
 
 function narrow(low: v128, high: v128): v128 {

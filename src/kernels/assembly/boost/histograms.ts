@@ -22,7 +22,15 @@ export function setScales(gradientScale: f64, hessianScale: f64, bits: i32): voi
  * Gathers a block: what each row adds to a bin, from its single-precision pair, and 32 of its cells. With little else
  * in the loop, its cache misses overlap. The rows are also added to the bin `total`.
  */
-export function gather(rows: usize, count: u32, pairs: usize, cells: usize, rowBytes: u32, block: usize, total: usize): void {
+export function gather(
+  rows: usize,
+  count: u32,
+  pairs: usize,
+  cells: usize,
+  rowBytes: u32,
+  block: usize,
+  total: usize,
+): void {
   const factors = scales;
   const bits = countBits;
   const rounder = f64x2.splat(ROUNDER);
@@ -44,24 +52,24 @@ export function gather(rows: usize, count: u32, pairs: usize, cells: usize, rowB
 export function addToColumns(addends: usize, cells: usize, count: u32, width: i32, bins: usize): void {
   for (const end = addends + (count << 4); addends < end; addends += 16, cells += 32) {
     const addend = v128.load(addends);
-    let bin = bins + (<usize>load<u8>(cells) << 4);
+    let bin = bins + ((<usize>load<u8>(cells)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin), addend));
-    bin = bins + (<usize>load<u8>(cells, 1) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 1)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, COLUMN_BYTES), addend), COLUMN_BYTES);
     if (width <= 2) continue;
-    bin = bins + (<usize>load<u8>(cells, 2) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 2)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 2 * COLUMN_BYTES), addend), 2 * COLUMN_BYTES);
-    bin = bins + (<usize>load<u8>(cells, 3) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 3)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 3 * COLUMN_BYTES), addend), 3 * COLUMN_BYTES);
     if (width <= 4) continue;
-    bin = bins + (<usize>load<u8>(cells, 4) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 4)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 4 * COLUMN_BYTES), addend), 4 * COLUMN_BYTES);
-    bin = bins + (<usize>load<u8>(cells, 5) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 5)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 5 * COLUMN_BYTES), addend), 5 * COLUMN_BYTES);
     if (width <= 6) continue;
-    bin = bins + (<usize>load<u8>(cells, 6) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 6)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 6 * COLUMN_BYTES), addend), 6 * COLUMN_BYTES);
-    bin = bins + (<usize>load<u8>(cells, 7) << 4);
+    bin = bins + ((<usize>load<u8>(cells, 7)) << 4);
     v128.store(bin, i64x2.add(v128.load(bin, 7 * COLUMN_BYTES), addend), 7 * COLUMN_BYTES);
   }
 }

@@ -111,7 +111,8 @@ function offerFour(feature: i32, bin: usize, mask: i32, sums: v128, direction: f
     if ((mask & 1) === 0 || load<i64>(bin, 8) === 0) continue;
     const packed = i64x2.extract_lane(sums, 1);
     const gradient = <f64>(i64x2.extract_lane(sums, 0) >> countBits);
-    if (inline.always(offerSplit(feature, gradient, <f64>(packed >> countBits), countOf(packed), direction, 0))) kept = bin;
+    if (inline.always(offerSplit(feature, gradient, <f64>(packed >> countBits), countOf(packed), direction, 0)))
+      kept = bin;
   }
   return kept;
 }
@@ -121,7 +122,10 @@ function scan(feature: i32, bins: usize, end: usize, sums: v128, direction: f64)
   let kept: usize = 0;
   let bin = bins;
   for (; bin < end; bin += 64) {
-    const four = i64x2.add(i64x2.add(v128.load(bin), v128.load(bin, 16)), i64x2.add(v128.load(bin, 32), v128.load(bin, 48)));
+    const four = i64x2.add(
+      i64x2.add(v128.load(bin), v128.load(bin, 16)),
+      i64x2.add(v128.load(bin, 32), v128.load(bin, 48)),
+    );
     if (rowsIn(i64x2.add(sums, four)) >= leastCount) break;
     sums = i64x2.add(sums, four);
   }
@@ -145,7 +149,9 @@ function scan(feature: i32, bins: usize, end: usize, sums: v128, direction: f64)
       const gradients = f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 0, 2, 4, 6));
       const first = f32x4.add(f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 1, 3, 5, 7)), l2);
       const excess = f32x4.add(f32x4.abs(f32x4.sub(gradients, f32x4.mul(means, first))), slack);
-      mask = i32x4.bitmask(f32x4.gt(f32x4.mul(excess, excess), f32x4.mul(f32x4.mul(bar, first), f32x4.sub(both, first))));
+      mask = i32x4.bitmask(
+        f32x4.gt(f32x4.mul(excess, excess), f32x4.mul(f32x4.mul(bar, first), f32x4.sub(both, first))),
+      );
       if (mask !== 0) break;
     }
     const found = offerFour(feature, bin, bin === bins ? mask & ~1 : mask, before, direction);

@@ -80,7 +80,11 @@ interface Source {
   readonly bins: number;
 }
 
-async function learnColumn({ frame, rows, sample, bins }: Source, feature: number, context: Context): Promise<Float64Array> {
+async function learnColumn(
+  { frame, rows, sample, bins }: Source,
+  feature: number,
+  context: Context,
+): Promise<Float64Array> {
   const cells = frame.values[feature];
   if (cells instanceof Int32Array) return new Float64Array(0);
   const sampled = gather(cells, sample);
@@ -88,7 +92,10 @@ async function learnColumn({ frame, rows, sample, bins }: Source, feature: numbe
   if (sample.length === rows.length || found.values.length >= bins) return cutsOf(found, bins);
   // Bins are left over, so values too rare for the sample, as in a sparse column, can have some.
   const strays = strayCells(cells, rows, found.values);
-  return cutsOf(strays.length === 0 ? found : await tally(frame, Float64Array.from([...sampled, ...strays]), context), bins);
+  return cutsOf(
+    strays.length === 0 ? found : await tally(frame, Float64Array.from([...sampled, ...strays]), context),
+    bins,
+  );
 }
 
 export const cutsJob: Job<Source, number, Float64Array> = {

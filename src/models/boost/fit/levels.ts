@@ -2,6 +2,8 @@ import { ORDER, type Workspace } from "./workspace.ts";
 
 /** A level's mean is shrunk to its node's as if by this many average rows before levels are sorted. */
 const SHRINKAGE_ROWS = 10;
+/** The best split of pure noise gains 2 / π degrees of freedom for each level on average. This is a little more. */
+const LEVEL_FREEDOM = 0.75;
 /** About what the best of a numeric feature's thresholds gains by chance, in degrees of freedom. */
 const THRESHOLD_FREEDOM = 4;
 
@@ -25,14 +27,14 @@ function sortedBins(sums: Float64Array): number[] {
 
 /**
  * Offers the splits of a categorical feature to the search under way, and returns the number of sorted bins on the
- * first side of the last one kept, or 0. Sorting K levels of pure noise gains 2 / π of K − 1 degrees of freedom, so
- * that much is held against the feature, or one with many levels would always win.
+ * first side of the last one kept, or 0. What sorting the levels gains by chance is held against the feature, or one
+ * with many levels would always win.
  */
 export function searchLevels(workspace: Workspace, feature: number, histogram: number): number {
   const { start, binCount } = workspace.plan.features[feature];
   const sums = workspace.unpack(histogram + start, binCount);
   const bins = sortedBins(sums);
-  const freedom = Math.max(0, (2 / Math.PI) * (bins.length - 1) - THRESHOLD_FREEDOM);
+  const freedom = Math.max(0, LEVEL_FREEDOM * (bins.length - 1) - THRESHOLD_FREEDOM);
   const handicap = freedom * workspace.orders[ORDER.chanceGain];
   let gradient = 0;
   let hessian = 0;

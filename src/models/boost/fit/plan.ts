@@ -173,8 +173,8 @@ export function planMemory(
   const scratchBytes = roundUp(Math.max(SCRATCH_BYTES, 24 * mostBins), CACHE_LINE);
   const at = {
     cells: reserve(stride * rowBytes + 32),
-    
- shuffles: reserve(SHUFFLE_BYTES),
+
+    shuffles: reserve(SHUFFLE_BYTES),
     scores: reserve(8 * stride * outputs),
     probabilities: reserve(outputs > 1 ? 4 * stride * outputs : 0),
     response: reserve(8 * stride),

@@ -41,17 +41,24 @@ export function searchPhase(workspace: Workspace): Phase {
   return {
     chunks: groups.length - 1,
     begin(): void {
-workspace.adoptScales();
-knownGains[0] = 0;
-knownGains[1] = 0;
-},
+      workspace.adoptScales();
+      knownGains[0] = 0;
+      knownGains[1] = 0;
+    },
     work(group: number): void {
       const summed = workspace.histogram(doubles[nodePlace(plan, 0) + NODE.slot]);
       const sibling = nodePlace(plan, 1);
       const parent = doubles[sibling + NODE.isWanted] === 0 ? 0 : workspace.histogram(doubles[sibling + NODE.slot]);
       for (let feature = groups[group]; feature < groups[group + 1]; feature++) {
         const { start, partStart, binCount } = features[feature];
-        kernel.merge(plan.at.parts, orders[ORDER.partCount], partStart, binCount, summed + start, parent && parent + start);
+        kernel.merge(
+          plan.at.parts,
+          orders[ORDER.partCount],
+          partStart,
+          binCount,
+          summed + start,
+          parent && parent + start,
+        );
       }
       searchGroup(workspace, 0, group, knownGains);
       searchGroup(workspace, 1, group, knownGains);
