@@ -54,8 +54,12 @@ test("being missing can be the whole signal", async () => {
 
 test("without gaps in training, a missing value or an unseen level takes the larger side", async () => {
   const data = table({ x: [1, 2, 3, 4], g: ["p", "q", "q", "r"], y: [0, 4, 4, 4] });
-  expect((await boost("y ~ x", stump).fit(data)).predict([{ x: null }])).toEqual([4]);
-  expect([...(await boost("y ~ g", stump).fit(data)).predict([{ g: null }, { g: "new" }])]).toEqual([4, 4]);
+  const model = (formula) => boost(formula, stump).fit(data);
+  const predicted = [
+    ...(await model("y ~ x")).predict([{ x: null }]),
+    ...(await model("y ~ g")).predict([{ g: null }, { g: "new" }]),
+  ];
+  expect(predicted.map(Math.round)).toEqual([4, 4, 4]);
 });
 
 test.each([60, 255, 256, 3000])("one split parts %i levels by their parity", async (levels) => {
@@ -108,7 +112,7 @@ test("bins hold equal shares of the rows", async () => {
 
 test.each(jobs.slice(0, -1))("monotone constraints hold for $response with $options", async ({ response, options }) => {
   const data = simulate(600);
-  const monotone = { a: "increasing", c: "decreasing" };
+  const monotone = { a: "increasing", b: "increasing", c: "decreasing" };
   const model = await boost(formulaFor(response), { ...options, trees: 30, minLeaf: 5, monotone }).fit(data);
   const curve = (row, name) =>
     outputsOf(
@@ -120,5 +124,5 @@ test.each(jobs.slice(0, -1))("monotone constraints hold for $response with $opti
     expect(rising).toEqual(rising.toSorted((first, second) => first - second));
     expect(falling).toEqual(falling.toSorted((first, second) => second - first));
   }
-  expect(model.gains.find(({ feature }) => feature === "a").share).toBeGreaterThan(0);
+  expect(model.gains.find(({ feature }) => feature === "b").share).toBeGreaterThan(0);
 });

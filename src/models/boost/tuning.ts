@@ -7,6 +7,12 @@ import { type BoostFit, boostPredictor, predictStages } from "./predict.ts";
 const GRID_TRAVELS = [1, 2, 3.5, 5, 7.5, 10, 15, 20, 30, 50];
 const GRID_LEAVES = [2, 4, 10, DEFAULT_LEAVES];
 const MOST_GRID_TREES = 10_000;
+const SUGGESTED_TREES = [10, 20, 35, 50, 75, 100, 150, 200];
+const FEWEST_SUGGESTED_ROWS = 30;
+const SMALL_TABLE_ROWS = 600;
+const LARGE_TABLE_ROWS = 3000;
+/** Each class has trees of its own. */
+const MOST_SUGGESTED_CLASSES = 20;
 /** What early stopping counts as, when candidates are put in order. */
 const USUAL_TREES = 100;
 
@@ -17,9 +23,15 @@ export function boostGrid({ trees, leaves, learningRate = DEFAULT_LEARNING_RATE 
   return sizes.flatMap((size) => lengths.map((length) => ({ ...size, ...length })));
 }
 
-/** The candidates that `train` tries. */
-export function suggestBoost(_problem: Problem): "grid" | BoostOptions[] | undefined {
-  return "grid";
+/**
+ * Small tables want small trees, and their tree count is best read from the tuner's own folds. From a few thousand rows
+ * on, one held-out part settles it, and the default tree size is seldom beaten by enough to pay for a search.
+ */
+export function suggestBoost({ rowCount, classCount }: Problem): BoostOptions[] | undefined {
+  if (rowCount < FEWEST_SUGGESTED_ROWS || classCount > MOST_SUGGESTED_CLASSES) return undefined;
+  if (rowCount >= LARGE_TABLE_ROWS) return [{}];
+  const sizes = rowCount < SMALL_TABLE_ROWS ? [4] : [4, 20];
+  return sizes.flatMap((leaves) => SUGGESTED_TREES.map((trees) => ({ leaves, trees })));
 }
 
 /** Fewer splits in all is simpler, and then a lower learning rate and a stronger penalty. */

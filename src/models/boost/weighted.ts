@@ -43,18 +43,20 @@ export function weightedQuantile(values: Float64Array, weights: Float64Array, sh
   const slack = 1e-12 * wanted;
   let start = 0;
   let end = values.length;
+  let leastPastEnd = Infinity;
   for (let draw = 0.5; ; draw = (draw + Math.SQRT1_2) % 1) {
     const pivot = values[start + Math.floor(draw * (end - start))];
     const belowEnd = moveBelow(values, weights, [start, end], pivot, false);
     const below = sumOf(weights, start, belowEnd);
     if (belowEnd > start && below >= wanted - slack) {
       end = belowEnd;
+      leastPastEnd = pivot;
       continue;
     }
     start = moveBelow(values, weights, [belowEnd, end], pivot, true);
     wanted -= below + sumOf(weights, belowEnd, start);
     if (wanted < -slack || start === values.length) return pivot;
     if (wanted > slack && start < end) continue;
-    return pivot / 2 + values.subarray(start, end + 1).reduce((least, value) => Math.min(least, value)) / 2;
+    return pivot / 2 + values.subarray(start, end).reduce((least, value) => Math.min(least, value), leastPastEnd) / 2;
   }
 }
