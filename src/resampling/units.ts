@@ -85,8 +85,9 @@ function quartileStrata(keys: Float64Array): Sets {
 
 export function strataByColumn(column: Column, rows: Int32Array): Sets {
   const keys = sortKeys(column, rows);
-  const strata = distinctSets(keys);
-  return column.type === "category" || strata.count <= MOST_NUMERIC_STRATA ? strata : quartileStrata(keys);
+  const seen = new Set<number>();
+  const isMeasured = column.type !== "category" && keys.some((key) => seen.add(key).size > MOST_NUMERIC_STRATA);
+  return isMeasured ? quartileStrata(keys) : distinctSets(keys);
 }
 
 /** Each unit's stratum, taken from its first row. */

@@ -39,11 +39,9 @@ export function scoreFolds(folded: Folded, metrics: readonly Metric[]): Scoring[
   const { candidates, starts, foldWeights } = folded;
   const scores = metrics.map((): Score[] => []);
   for (const scored of candidates) {
-    const folds = Array.from(starts.subarray(1), (end, fold) => sliceScored(scored, starts[fold], end));
-    for (const [index, metric] of metrics.entries()) {
-      const foldScores = folds.map((fold) => metric.score(fold));
-      const pooled = folds.length === 1 ? foldScores[0] : metric.score(scored);
-      scores[index].push({ ...average(foldScores, foldWeights), pooled, folds: foldScores });
+    for (const [index, folds] of scoreEachFold(scored, starts, metrics).entries()) {
+      const pooled = folds.length === 1 ? folds[0] : metrics[index].score(scored);
+      scores[index].push({ ...average(folds, foldWeights), pooled, folds });
     }
   }
   const pooledMetrics = metrics.filter((_, index) => needsPooling(scores[index], starts));
@@ -60,6 +58,16 @@ export function scoreFolds(folded: Folded, metrics: readonly Metric[]): Scoring[
   });
 }
 
+/** For each metric, the score of each fold. */
+function scoreEachFold(scored: Scored, starts: Int32Array, metrics: readonly Metric[]): number[][] {
+  const scores = metrics.map((): number[] => []);
+  for (let fold = 0; fold + 1 < starts.length; fold++) {
+    const slice = sliceScored(scored, starts[fold], starts[fold + 1]);
+    for (let index = 0; index < metrics.length; index++) scores[index].push(metrics[index].score(slice));
+  }
+  return scores;
+}
+
 function sliceScored(scored: Scored, start: number, end: number): Scored {
   const { task, classes, positive } = scored;
   return {
@@ -73,7 +81,7 @@ function sliceScored(scored: Scored, start: number, end: number): Scored {
   };
 }
 
-export function average(values: readonly number[], weights?: Float64Array): Pick<Score, "mean" | "se"> {
+function average(values: readonly number[], weights?: Float64Array): Pick<Score, "mean" | "se"> {
   if (weights === undefined) return { mean: mean(values), se: Math.sqrt(variance(values) / values.length) };
   const total = weights.reduce((sum, weight) => sum + weight);
   const centre = values.reduce((sum, value, index) => sum + weights[index] * value, 0) / total;
