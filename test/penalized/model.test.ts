@@ -68,6 +68,13 @@ test("without a penalty it is least squares or logistic regression", async () =>
   ).toBeLessThan(1e-7);
 });
 
+test("lambda 0 is refused or noted where it has no solution", async () => {
+  const { data } = simulate({ seed: 1, family: "gaussian", rows: 10, columns: 20 });
+  await expect(lasso("y ~ .", { lambda: 0 }).fit(data)).rejects.toMatchObject({ code: "too-little-data" });
+  const { notes } = await lasso("factor(x > 2) ~ x", { lambda: 0 }).fit(line);
+  expect(notes).toEqual([expect.stringContaining("separate the classes")]);
+});
+
 test("the slopes are those of the positive class", async () => {
   const { data } = simulate({ seed: 1, family: "binomial", rows: 40, columns: 2 });
   const fit = (positive) => lasso("y ~ x0 + x1", { family: "binomial", lambda: 0.01, positive }).fit(data);

@@ -51,7 +51,7 @@ test.each(families)("every %s fit is optimal, tall or wide, however correlated",
     seed: fc.integer({ min: 1, max: 1e6 }),
     family: fc.constant(family),
     rows: fc.integer({ min: 8, max: 60 }),
-    columns: fc.integer({ min: 1, max: 60 }),
+    columns: fc.oneof({ weight: 7, arbitrary: fc.integer({ min: 1, max: 60 }) }, fc.constant(210)),
     classes: fc.integer({ min: 2, max: 5 }),
     correlation: fc.constantFrom(0, 0.5, 0.99, 0.999999, 1),
   });

@@ -13,6 +13,7 @@ import { LINKS, type PenalizedState, stateSchema, toLinearPredictor } from "./st
 /** Past this many rows × columns × classes, a path that needs passes over the rows is too slow for a first look. */
 const MOST_SUGGESTED_CELLS = 5e6;
 const MOST_SUGGESTED_CLASSES = 20;
+const SEPARATED = 1 - 1e-6;
 
 async function fit(
   name: PenalizedName,
@@ -25,6 +26,11 @@ async function fit(
   const { centres, solutions } = await finish(work, context);
   const [{ lambda, devianceRatio, converged }] = solutions;
   if (!converged) context.note(`The fit did not converge at lambda ${formatNumber(lambda)}. Try a larger one.`);
+  if (lambda === 0 && training.target.task === "classification" && devianceRatio > SEPARATED) {
+    context.note(
+      "The predictors separate the classes, so without a penalty the coefficients have no limit. Use a lambda above 0.",
+    );
+  }
   return { model: toLinearPredictor(LINKS[sample.family], centres, solutions[0]), lambda, devianceRatio };
 }
 

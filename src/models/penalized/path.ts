@@ -1,3 +1,4 @@
+import { FoldwiseError } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
 import type { Loss } from "./loss/loss.ts";
 import type { PenalizedFamilyName, Sample } from "./loss/sample.ts";
@@ -18,6 +19,12 @@ const LEAST_LAMBDAS = 5;
 /** The fits at the given lambdas, in the given order. */
 export function* solveAt(loss: Loss, penalty: Penalty, lambdas: readonly number[]): Pausable<Solutions> {
   const solver = new Solver(loss, penalty);
+  if (lambdas.includes(0) && solver.largestLambda > 0 && loss.scaling.factors.length * loss.outputs > loss.rank) {
+    throw new FoldwiseError(
+      "too-little-data",
+      "With more columns than rows, lambda 0 has no one solution. Use a larger one.",
+    );
+  }
   const solutions = new Array<Solution>(lambdas.length);
   for (const index of [...lambdas.keys()].sort((first, second) => lambdas[second] - lambdas[first])) {
     while (solver.approach(lambdas[index])) yield;

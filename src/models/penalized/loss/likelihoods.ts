@@ -9,6 +9,7 @@ export interface RowVectors {
   /** They add up to 1. */
   readonly weights: Float64Array;
   readonly linear: Float64Array;
+  /** The Gaussian, whose curvature does not depend on them, leaves them at 1. */
   readonly means: Float64Array;
   /** The loss's derivative by the linear predictor: weight × (mean − response). */
   readonly residuals: Float64Array;
@@ -20,8 +21,7 @@ export interface Likelihood {
   update(rows: RowVectors): number;
   /** The part of a row's half deviance that depends on its response alone. */
   constant?(response: number): number;
-  /** The second derivative by two outputs' linear predictors, from their means. */
-  curvature(mean: number, otherMean: number, isSameOutput: boolean): number;
+  readonly isOfClasses: boolean;
 }
 
 function updateGaussian({ rowCount, response, weights, linear, residuals }: RowVectors): number {
@@ -87,17 +87,13 @@ function updateMultinomial({
   return loss;
 }
 
-function classCurvature(mean: number, otherMean: number, isSameOutput: boolean): number {
-  return mean * ((isSameOutput ? 1 : 0) - otherMean);
-}
-
 export const likelihoods: Record<PenalizedFamilyName, Likelihood> = {
-  gaussian: { update: updateGaussian, curvature: (): number => 1 },
-  binomial: { update: updateBinomial, curvature: classCurvature },
-  multinomial: { update: updateMultinomial, curvature: classCurvature },
+  gaussian: { update: updateGaussian, isOfClasses: false },
+  binomial: { update: updateBinomial, isOfClasses: true },
+  multinomial: { update: updateMultinomial, isOfClasses: true },
   poisson: {
     update: updatePoisson,
     constant: (count: number): number => (count > 0 ? count * (Math.log(count) - 1) : 0),
-    curvature: (mean: number): number => mean,
+    isOfClasses: false,
   },
 };

@@ -40,25 +40,23 @@ export class RowLoss implements Loss {
   readonly gradientScale: number;
   readonly isQuadratic: boolean;
   readonly rank: number;
-  private readonly sample: Sample;
-  private readonly columns: Columns;
+  readonly sample: Sample;
+  readonly columns: Columns;
   private readonly likelihood: Likelihood;
   private readonly rows: RowVectors;
   private readonly constant: number;
-  private readonly at: Record<"linear" | "residuals" | "curvatures", number>;
-  private readonly frozenMeans: Float64Array;
-  /** Which pair of outputs the vector `curvatures` is for. */
-  private curvedPair = -1;
+  private readonly at: Record<"linear" | "residuals" | "frozenMeans" | "weighted", number>;
   private readonly dots: Float64Array;
 
   constructor(sample: Sample) {
     const { outputs, family } = sample;
     const rowCount = sample.rows.length;
-    const columns = new Columns(sample, 2 * outputs + 1);
+    const columns = new Columns(sample, 3 * outputs + 1);
     const { stride } = columns;
     const weights = columns.vector(columns.at.weights);
     const linear = columns.at.vectors;
-    this.at = { linear, residuals: linear + outputs * stride, curvatures: linear + 2 * outputs * stride };
+    const block = outputs * stride;
+    this.at = { linear, residuals: linear + block, frozenMeans: linear + 2 * block, weighted: linear + 3 * block };
     this.sample = sample;
     this.columns = columns;
     this.scaling = columns.scaling;
@@ -71,7 +69,6 @@ export class RowLoss implements Loss {
     const response = sample.response.map((value) => (value - this.response.centre) / this.response.unit);
     this.gradientScale = family === "poisson" ? dotProduct(response, weights) || 1 : 1;
     this.constant = this.likelihood.constant ? dotProduct(response.map(this.likelihood.constant), weights) : 0;
-    this.frozenMeans = new Float64Array(outputs * stride);
     this.dots = new Float64Array(outputs * (sample.width + 1));
     this.rows = {
       rowCount,
@@ -80,7 +77,7 @@ export class RowLoss implements Loss {
       response,
       weights,
       linear: columns.vector(linear, outputs),
-      means: new Float64Array(outputs * stride),
+      means: new Float64Array(block).fill(1),
       residuals: columns.vector(this.at.residuals, outputs),
     };
   }
@@ -104,18 +101,26 @@ export class RowLoss implements Loss {
   }
 
   freeze(): void {
-    this.frozenMeans.set(this.rows.means);
-    this.curvedPair = -1;
+    this.columns.arena.values.set(this.rows.means, this.at.frozenMeans);
   }
 
+  /** Outputs j and k bend a row's loss by weight · mean_j · (δ_jk − mean_k) for classes, and else by weight · mean. */
   curvature(variable: number, others: readonly number[], out: Float64Array): void {
-    const { columns } = this;
+    const { columns, at } = this;
+    const { stride, arena } = columns;
+    const { weights, scratch } = columns.at;
     const output = Math.floor(variable / (this.sample.width + 1));
-    const column = columns.position(variable % (this.sample.width + 1));
+    arena.multiplyEach(columns.position(variable % (this.sample.width + 1)), weights, at.weighted, stride);
+    arena.multiplyEach(at.weighted, at.frozenMeans + output * stride, at.weighted, stride);
+    if (!this.likelihood.isOfClasses) {
+      columns.dots(others, output, at.weighted, out);
+      return;
+    }
     for (let k = 0; k < this.outputs; k++) {
-      this.weighPair(output, k);
-      columns.arena.multiplyEach(column, this.at.curvatures, columns.at.scratch, columns.stride);
-      columns.dots(others, k, columns.at.scratch, out);
+      arena.values.copyWithin(scratch, at.frozenMeans + k * stride, at.frozenMeans + (k + 1) * stride);
+      arena.standardize(scratch, k === output ? 1 : 0, -1, stride);
+      arena.multiplyEach(scratch, at.weighted, scratch, stride);
+      columns.dots(others, k, scratch, out);
     }
   }
 
@@ -125,18 +130,5 @@ export class RowLoss implements Loss {
 
   release(): void {
     releaseArena(this.columns.arena);
-  }
-
-  private weighPair(output: number, other: number): void {
-    const pair = output * this.outputs + other;
-    if (pair === this.curvedPair) return;
-    this.curvedPair = pair;
-    const { rowCount, stride, weights } = this.rows;
-    const { frozenMeans, likelihood } = this;
-    const curvatures = this.columns.vector(this.at.curvatures);
-    for (let i = 0; i < rowCount; i++) {
-      const mean = frozenMeans[output * stride + i];
-      curvatures[i] = weights[i] * likelihood.curvature(mean, frozenMeans[other * stride + i], output === other);
-    }
   }
 }

@@ -37,6 +37,11 @@ export class Descent {
     return this.loss.gradientScale * (TOLERANCE + ROUNDING * size);
   }
 
+  /** Catches up with coefficients that were set from outside. */
+  jump(working: readonly number[]): void {
+    this.value = this.loss.moveTo(this.point.coefficients, working, this.point.gradient);
+  }
+
   /** Returns whether it converged. */
   run(working: readonly number[]): boolean {
     for (let steps = 0, failures = 0; steps < MOST_STEPS && failures < MOST_FAILURES; steps++) {

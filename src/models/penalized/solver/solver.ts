@@ -1,5 +1,6 @@
 import type { Loss } from "../loss/loss.ts";
 import { Descent } from "./descent.ts";
+import { Guide } from "./guide.ts";
 import { createPoint, type Point } from "./point.ts";
 
 export interface Penalty {
@@ -35,6 +36,7 @@ export class Solver {
   private readonly point: Point;
   private readonly descent: Descent;
   private readonly nullValue: number;
+  private readonly wideRidge?: { readonly guide: Guide; readonly solver: Solver };
   private working: number[];
   /** The slopes at 0 that are near to leaving it. */
   private near: number[];
@@ -62,6 +64,8 @@ export class Solver {
     let steepest = 0;
     for (const variable of this.near) steepest = Math.max(steepest, Math.abs(gradient[variable]) / penalties[variable]);
     this.largestLambda = this.lambda = (steepest * loss.response.unit) / Math.max(alpha, LEAST_ALPHA);
+    const guide = alpha === 0 ? Guide.of(loss, penalties) : undefined;
+    this.wideRidge = guide && { guide, solver: new Solver(guide.reduced, { alpha, standardize: false }) };
   }
 
   /** Takes one stride towards a distant lambda. Returns false once it is near enough to `solve`. */
@@ -93,6 +97,7 @@ export class Solver {
   }
 
   release(): void {
+    this.wideRidge?.solver.release();
     this.descent.release();
     this.loss.release();
   }
@@ -107,6 +112,10 @@ export class Solver {
     let threshold = Math.min(strong, point.lasso);
     do {
       this.working = this.variablesPassing(threshold);
+      if (this.wideRidge) {
+        this.wideRidge.guide.propose(this.wideRidge.solver.solve(lambda), this.working, point);
+        this.descent.jump(this.working);
+      }
       this.converged = this.descent.run(this.working);
       this.near = loss.screen(point);
       threshold = 0.95 * point.lasso;
