@@ -53,6 +53,15 @@ test("resamples that lack a class are counted", async () => {
   expect(notes.join()).toContain("lacks one of the classes");
 });
 
+test("separated resamples are counted, and few groups are pointed out", async () => {
+  const data = table({ x: [...Array(20).keys()] }).derive({ y: ({ x }) => x === 9 || x > 10, g: ({ x }) => x % 7 });
+  const overlaps = (_, rows) => Number(rows.includes(9) && rows.includes(10));
+  const separated = (await bootstrap(overlaps, data, { resamples: 100 })).replicates.filter((value) => value === 0);
+  const { notes } = await bootstrap(logistic("y ~ x"), data, { resamples: 100 });
+  expect(notes.join()).toContain(`In ${separated.length} resamples the classes were separated`);
+  expect((await bootstrap(meanOfX, data, { resamples: 100, group: "g" })).notes.join()).toContain("only 7 groups");
+});
+
 test("a tuned learner is tuned again in each resample, also by the user's own metric", async () => {
   const metric = {
     name: "first",

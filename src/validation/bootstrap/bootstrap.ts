@@ -102,7 +102,7 @@ export async function bootstrap(
     summarize(estimator.estimates[index], values, acceleration(influences[index]), level),
   );
   const terms = summaries.map((summary, index) => ({ term: estimator.terms[index], ...summary }));
-  const notes = [...estimator.notes, ...mishaps, ...cautions(terms, resamples, level)];
+  const notes = [...estimator.notes, ...mishaps, ...cautions(terms, draws, level)];
   const about = { kind: "bootstrap", rowCount: table.rowCount, resamples, level, strata, group } as const;
   return printable<Bootstrap>({ ...about, ...(estimator.isSingle && summaries[0]), terms, notes }, printBootstrap);
 }

@@ -50,7 +50,16 @@ async function replicate(work: RefitWork, stage: string, context: Context): Retu
       (_zero, sample) => refits[Math.floor(sample / size)].values[(sample % size) * width + term],
     ),
   );
+  return { values, notes: mishaps(refits) };
+}
+
+function mishaps(refits: readonly Refits[]): string[] {
   const failures = refits.flatMap((run) => run.failures);
-  const failed = `${counted(failures.length, "resample")} could not be fitted. The first reason: ${failures[0]}`;
-  return { values, notes: failures.length > 0 ? [failed] : [] };
+  const unstable = refits.reduce((sum, run) => sum + run.unstable, 0);
+  return [
+    failures.length > 0 &&
+      `${counted(failures.length, "resample")} could not be fitted. The first reason: ${failures[0]}`,
+    unstable > 0 &&
+      `In ${counted(unstable, "resample")} the classes were separated or the fit was exact, so the bias, the standard error and the far ends of intervals mean little. For separation, use { firth: true }.`,
+  ].filter((note) => note !== false);
 }

@@ -1,6 +1,7 @@
 import { alignColumns, counted, formatCount, formatNumber, quote } from "../../common/index.ts";
 import { formatInterval, formatLevel, withNotes } from "../../metrics/index.ts";
 import type { Bootstrap, BootstrapTerm } from "./bootstrap.ts";
+import { type Draws, LEAST_GROUPS } from "./samples.ts";
 
 const MOST_TERMS_NAMED = 5;
 
@@ -10,7 +11,11 @@ function listTerms(terms: readonly BootstrapTerm[], detail: (term: BootstrapTerm
 }
 
 /** What a reader should know before trusting the intervals. */
-export function cautions(terms: readonly BootstrapTerm[], resamples: number, level: number): string[] {
+export function cautions(
+  terms: readonly BootstrapTerm[],
+  { population, count: resamples }: Draws,
+  level: number,
+): string[] {
   const estimated = terms.filter(({ estimate }) => Number.isFinite(estimate));
   const partial = estimated.filter(({ missing }) => missing > 0);
   const degenerate = estimated.filter(({ isDegenerate }) => isDegenerate);
@@ -23,6 +28,9 @@ export function cautions(terms: readonly BootstrapTerm[], resamples: number, lev
     degenerate.length > 0 && `Degenerate: every resample gave the same value of ${listTerms(degenerate)}.`,
     lopsided.length > 0 &&
       `No BCa interval for ${listTerms(lopsided)}: all replicates lie to one side of the estimate.`,
+    population.groups !== undefined &&
+      population.unitCount < LEAST_GROUPS &&
+      `With only ${population.unitCount} groups, the intervals are too narrow.`,
     (resamples + 1) * (1 - level) < 2 &&
       `${counted(resamples, "resample")} cannot reach the ends of a ${formatLevel(level)} interval. Use more.`,
   ].filter((note) => note !== false);

@@ -35,6 +35,8 @@ export interface RefitWork {
 export interface Refits {
   readonly values: Float64Array;
   readonly failures: readonly string[];
+  /** How many fits withheld a standard error that the whole fit has, as under separation. */
+  readonly unstable: number;
 }
 
 /** One of a model's `coefficients`. */
@@ -42,6 +44,13 @@ export interface NamedEstimate {
   readonly term: string;
   readonly class?: Label;
   readonly estimate: number | null;
+  readonly se?: number | null;
+}
+
+interface Refit {
+  /** In the order of the work's `terms`. */
+  readonly estimates: Float64Array;
+  readonly isUnstable?: boolean;
 }
 
 const NO_ROWS = { source: "", bits: new Uint8Array(0) };
@@ -87,8 +96,8 @@ function repeatEntries(training: Training, counts: Float64Array): Training {
   };
 }
 
-/** Gives a sample's estimates, in the order of `work.terms`, by the quickest route that equals a whole refit. */
-function refitter(work: RefitWork): (sample: number, context: Context) => Float64Array | Promise<Float64Array> {
+/** Gives a sample's estimates by the quickest route that equals a whole refit. */
+function refitter(work: RefitWork): (sample: number, context: Context) => Refit | Promise<Refit> {
   const { spec, whole, fitted, samples, structure } = work;
   const table = fromColumns(work.names, work.columns);
   const sharesFrame = whole.isDataFree && !spec.tuning;
@@ -99,7 +108,7 @@ function refitter(work: RefitWork): (sample: number, context: Context) => Float6
   const positions = new Map(work.terms.map((term, position) => [termName(term), position]));
   const bareTerms = new Set(work.terms.map(({ term }) => term));
 
-  const refit = async (sample: number, context: Context): Promise<Float64Array> => {
+  const refit = async (sample: number, context: Context): Promise<Refit> => {
     const training = repeatEntries(whole.training, counts);
     if (lacksClass(training)) throw new FoldwiseError("too-little-data", "The resample lacks one of the classes.");
     const unidentified = unidentifiedTerms(training, bareTerms);
@@ -111,15 +120,19 @@ function refitter(work: RefitWork): (sample: number, context: Context) => Float6
           });
     const refitted = await fitPrepared(winner, prepared, context, { brief: true });
     const estimates = new Float64Array(work.terms.length).fill(NaN);
+    let isUnstable = false;
     for (const found of coefficientsOf(refitted, prepared.training) ?? []) {
       const position = positions.get(termName(found));
-      if (position !== undefined && !unidentified?.has(found.term)) estimates[position] = found.estimate ?? NaN;
+      if (position === undefined || found.estimate === null || unidentified?.has(found.term)) continue;
+      estimates[position] = found.estimate;
+      isUnstable ||= found.se === null && work.terms[position].se !== null;
     }
-    return estimates;
+    return { estimates, isUnstable };
   };
   return (sample, context) => {
     countEntries(sampleRows(samples, sample, room), entryOfRow, counts);
-    return shortcut?.(counts) ?? refit(sample, { ...context, seed: hashSeed(context.seed, sample) });
+    const estimates = shortcut?.(counts);
+    return estimates ? { estimates } : refit(sample, { ...context, seed: hashSeed(context.seed, sample) });
   };
 }
 
@@ -132,15 +145,18 @@ export const refitJob: Job<RefitWork, readonly [number, number], Refits> = {
     return async ([start, end], context) => {
       const values = new Float64Array((end - start) * width).fill(NaN);
       const failures: string[] = [];
+      let unstable = 0;
       for (let sample = start; sample < end; sample++) {
         try {
-          values.set(await refit(sample, context), (sample - start) * width);
+          const { estimates, isUnstable } = await refit(sample, context);
+          values.set(estimates, (sample - start) * width);
+          if (isUnstable) unstable++;
         } catch (error) {
           failures.push(failureOf(error).message);
         }
         if (context.due()) await context.pause();
       }
-      return { values, failures };
+      return { values, failures, unstable };
     };
   },
 };

@@ -41,6 +41,8 @@ export interface Deletions {
 /** A series of samples, as plain data. */
 export type Samples = Draws | Deletions;
 
+/** With fewer groups, bootstrap intervals cover less often than they claim. */
+export const LEAST_GROUPS = 30;
 /** boot's order of drawing needs all samples in memory at once. Past this many units in all, we give it up. */
 const MOST_PICKS = 50_000_000;
 

@@ -2,7 +2,14 @@ import { tQuantile, variance } from "../../math/index.ts";
 import { exactInterval, type Interval, type Metric, type Scored, takeScored } from "../../metrics/index.ts";
 import { acceleration, JACKKNIFE_BLOCKS, jackknifeInfluence } from "../bootstrap/influence.ts";
 import { summarize } from "../bootstrap/intervals.ts";
-import { deleteBlocks, drawSamples, type Population, type Samples, sampleRows } from "../bootstrap/samples.ts";
+import {
+  deleteBlocks,
+  drawSamples,
+  LEAST_GROUPS,
+  type Population,
+  type Samples,
+  sampleRows,
+} from "../bootstrap/samples.ts";
 
 /** A metric with its value on all of the rows. */
 export interface Measured {
@@ -21,8 +28,6 @@ interface Setting {
 const RESAMPLES = 1000;
 /** Past this many rows a score is near enough to normal, and a jackknife needs far fewer passes. */
 const MOST_BOOTSTRAPPED_ROWS = 2000;
-/** With fewer groups the bootstrap is too narrow, where a t interval allows for their number. */
-const LEAST_BOOTSTRAPPED_GROUPS = 30;
 const JACKKNIFE_ROW_VISITS = 1_000_000;
 const LEAST_BLOCKS = 20;
 
@@ -35,7 +40,7 @@ export function metricIntervals(measured: readonly Measured[], setting: Setting)
     return isBuiltIn && !population.groups ? exactInterval(metric.name, scored, level) : undefined;
   });
   const others = measured.filter((_, index) => exact[index] === undefined);
-  const hasFewGroups = population.groups !== undefined && population.unitCount < LEAST_BOOTSTRAPPED_GROUPS;
+  const hasFewGroups = population.groups !== undefined && population.unitCount < LEAST_GROUPS;
   const method =
     hasFewGroups || scored.actual.length > MOST_BOOTSTRAPPED_ROWS ? jackknifeIntervals : bootstrapIntervals;
   const resampled = others.length > 0 ? method(others, setting) : [];
