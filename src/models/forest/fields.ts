@@ -76,18 +76,29 @@ function inRows(values: Float64Array | Int32Array, width: number): number[][] {
   ]);
 }
 
+/** Adds a field with an entry for each row, which is made when first read and is not enumerable. */
+function withRowField<Fields>(fields: Fields, name: keyof OutOfBag, make: () => unknown): Fields {
+  let value: unknown;
+  const get = (): unknown => {
+    value ??= make();
+    return value;
+  };
+  return Object.defineProperty(fields, name, { get });
+}
+
 function readOutOfBag(fit: ForestFit): OutOfBag {
   const { values, errors, variance, confusion } = outOfBagRecord(fit);
   const { classes } = fit.target;
   const error = errors[errors.length - 1];
-  const common = { error: orNull(error), errorByTrees: Array.from(errors, orNull) };
+  const common = { error: orNull(error), errorByTrees: Array.from(errors, orNull) } as Partial<OutOfBag> as OutOfBag;
   if (classes.length === 0) {
-    const predictions = Array.from(fit.toResponseScale(values), orNull);
-    return { ...common, predictions, varianceExplained: orNull(1 - error / variance) };
+    const result = { ...common, varianceExplained: orNull(1 - error / variance) };
+    return withRowField(result, "predictions", () => Array.from(fit.toResponseScale(values), orNull));
   }
-  const probabilities = inRows(values, classes.length).map((shares) => (Number.isNaN(shares[0]) ? null : shares));
-  const predictions = probabilities.map((shares) => shares && classes[largestAt(shares)]);
-  return { ...common, predictions, probabilities, confusion: inRows(confusion, classes.length) };
+  const shares = (): (number[] | null)[] =>
+    inRows(values, classes.length).map((row) => (Number.isNaN(row[0]) ? null : row));
+  const result = withRowField({ ...common, confusion: inRows(confusion, classes.length) }, "probabilities", shares);
+  return withRowField(result, "predictions", () => shares().map((row) => row && classes[largestAt(row)]));
 }
 
 export function forestFields(fit: ForestFit): ForestFields {

@@ -62,7 +62,7 @@ function fields(fit: TreeFit): TreeFields {
   const { state, layout } = fit;
   let nodes: TreeNode[] | undefined;
   let cpTable: CpRow[] | undefined;
-  return {
+  const all: TreeFields = {
     leaves: leafCount(state),
     get cpTable(): CpRow[] {
       cpTable ??= pruningSequence(state, errorsOf(state, state.measure), state.complexities, state.cp);
@@ -76,6 +76,7 @@ function fields(fit: TreeFit): TreeFields {
     importance: (): ColumnImportance[] => impurityImportance(layout, featureGains(state, layout.features.length)),
     prune: (limits: PruneOptions): TreeFields => prune(fit, limits),
   };
+  return Object.defineProperty(all, "nodes", { enumerable: false });
 }
 
 function contributions({ state, target }: Fit<TreeOptions, TreeState>, frame: Frame, rows: Int32Array): Contributions {

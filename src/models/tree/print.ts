@@ -30,8 +30,10 @@ function formatTogether(values: readonly number[]): string[] {
   return padAll(values.map((value) => (isFixed ? value.toFixed(decimals) : scientific(value))));
 }
 
+/** To seven digits, with a half going to the even digit as in R. */
 function rounded(value: number): number {
-  return Number(value.toPrecision(DIGITS));
+  const long = value.toExponential(DIGITS + 5);
+  return Number(/[02468]50{5}e/.test(long) ? long.replace(/50{5}e/, "e") : value.toPrecision(DIGITS));
 }
 
 function valueTexts(nodes: readonly TreeNode[]): string[] {
