@@ -27,7 +27,8 @@ function block(...lines: Line[]): string {
   return lines.map(([label, value]) => `${label.padStart(LABEL_WIDTH)} : ${value}`).join("\n");
 }
 
-function printCounts({ classes, counts }: ConfusionMatrix): string {
+/** The counts alone, with labelled axes. */
+export function confusionCountsText({ classes, counts }: ConfusionMatrix): string {
   const names = classes.map(String);
   const body = counts.map((row, position) => [names[position], ...row.map((count) => formatNumber(count))]);
   const indent = Math.max("Predicted".length, ...names.map((name) => name.length)) + 2;
@@ -44,7 +45,7 @@ export function printConfusion(matrix: ConfusionMatrix): string {
   const { lower, upper, level } = matrix.accuracyInterval;
   const parts = [
     "Confusion Matrix and Statistics",
-    printCounts(matrix),
+    confusionCountsText(matrix),
     block(
       ["Accuracy", formatRate(matrix.accuracy)],
       [`${formatLevel(level)} CI`, `(${formatRate(lower)}, ${formatRate(upper)})`],

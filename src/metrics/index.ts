@@ -9,6 +9,7 @@ export {
   resolveMetric,
 } from "./catalogue.ts";
 export { type ConfusionMatrix, type ConfusionOptions, confusionMatrix } from "./confusion.ts";
+export { confusionCountsText } from "./confusion-print.ts";
 export {
   type CurveOptions,
   type PrecisionRecallCurve,

@@ -1,18 +1,9 @@
 import * as v from "valibot";
 import { allRows, counted, FoldwiseError, gather, quote } from "../../common/index.ts";
+import { codeColumn, levelTotals, presentLevels } from "../../formula/index.ts";
 import { type Model, type Output, observedResponse, type Target } from "../../learner/index.ts";
 import { listClasses, matchClasses, type Scored, scorableRows } from "../../metrics/index.ts";
-import { distinctSets, membersOf, sortKeys } from "../../resampling/index.ts";
-import {
-  type Column,
-  cellAt,
-  cellText,
-  columnLength,
-  conform,
-  type Label,
-  type NumericColumn,
-  type Table,
-} from "../../table/index.ts";
+import { type Column, conform, type NumericColumn, type Table } from "../../table/index.ts";
 import { forecastOf } from "../engine/forecast.ts";
 
 /** What a model's predictions for a table are scored against. */
@@ -91,11 +82,8 @@ function numbersOf(name: string, column: Column): Float64Array {
 }
 
 function classesOf(target: Target, column: Column): Pick<Truth, "target" | "actual"> {
-  const sets = distinctSets(sortKeys(column, allRows(columnLength(column))));
-  const { positions: rows, starts } = membersOf(sets);
-  const labels = Array.from(starts.subarray(0, -1), (start) => cellAt(column, rows[start]))
-    .filter((cell) => cell !== null)
-    .map((cell): Label => (cell instanceof Date ? cellText(cell) : cell));
+  const { codes, levels } = codeColumn(column);
+  const { levels: labels, mapping } = presentLevels(levels, levelTotals(codes, levels.length, allRows(codes.length)));
   const { classes, positions } = matchClasses(target.classes, labels);
   const isForeign = labels.length > 0 && positions.every((position) => position >= target.classes.length);
   if (isForeign || classes.length > 2 * target.classes.length + MOST_NEW_CLASSES) {
@@ -103,8 +91,7 @@ function classesOf(target: Target, column: Column): Pick<Truth, "target" | "actu
     const problem = `The model's classes are ${listClasses(target.classes)}, but here ${quote(target.name)} has ${found}.`;
     throw new FoldwiseError("bad-data", `${problem} Spell the classes as in the training rows.`);
   }
-  // The set of missing values comes last, past the end of `positions`.
-  const actual = new Float64Array(sets.of).map((set) => positions[set] ?? NaN);
+  const actual = new Float64Array(codes).map((code) => (code < 0 ? NaN : positions[mapping[code]]));
   return { target: { ...target, classes }, actual };
 }
 
