@@ -29,7 +29,7 @@ function crossValidated(name: string, { shape, alpha = 1, target, lambdas }: Set
     data: () => simulate({ ...shape, linear: true }),
     run: (table) => {
       const resampling = folds(Array.from({ length: rows }, (_fold, row) => row % 10));
-      return tuned(elasticNet("y ~ .", { alpha }), { resampling, metrics: [metric] }).fit(table, { threads: THREADS });
+      return tuned(elasticNet("y ~ .", { alpha }), { resampling }).fit(table, { threads: THREADS });
     },
     // glmnet scores classes by their deviance, which is twice the log loss.
     score: ({ tuning }) => (classes ? 2 : 1) * tuning.candidates[tuning.best].metrics[metric].mean,

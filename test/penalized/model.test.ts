@@ -71,7 +71,7 @@ test("without a penalty it is least squares or logistic regression", async () =>
 test("lambda 0 is refused or noted where it has no solution", async () => {
   const { data } = simulate({ seed: 1, family: "gaussian", rows: 10, columns: 20 });
   await expect(lasso("y ~ .", { lambda: 0 }).fit(data)).rejects.toMatchObject({ code: "too-little-data" });
-  const { notes } = await lasso("factor(x > 2) ~ x", { lambda: 0 }).fit(line);
+  const { notes } = await lasso("y ~ x", { lambda: 0 }).fit(table({ x: [1, 2, 3, 4], y: ["a", "a", "b", "b"] }));
   expect(notes).toEqual([expect.stringContaining("separate the classes")]);
 });
 

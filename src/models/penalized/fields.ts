@@ -96,7 +96,7 @@ export function fieldsOf(fit: Fitted, penalty: Penalty): PenalizedFields {
   const { model, lambda, devianceRatio } = fit.state;
   const coefficients = once(() => coefficientsOf(model, fit));
   const path = once(() => Object.freeze(pathOf(fit, penalty).map((solution) => describeStep(solution, fit))));
-  return {
+  const fields = {
     lambda,
     alpha: penalty.alpha,
     nonzero: columnsInUse(model).length,
@@ -108,6 +108,8 @@ export function fieldsOf(fit: Fitted, penalty: Penalty): PenalizedFields {
       return path();
     },
   };
+  // Copying or printing a model should not set off a hundred fits.
+  return Object.defineProperty(fields, "path", { enumerable: false });
 }
 
 export function summaryOf({ state, options, layout, target }: Fitted, { alpha }: Penalty): string {

@@ -14,7 +14,11 @@ type PenalizedFactory = LearnerFactory<
   PenalizedFields & { readonly tuning?: Tuning<PenalizedOptions> }
 >;
 
-const LIKE_CV_GLMNET = { defaultMetric: { regression: "mse", classification: "logLoss" }, averageBy: "rows" } as const;
+const LIKE_CV_GLMNET = {
+  defaultMetric: { regression: "mse", classification: "logLoss" },
+  metrics: [],
+  averageBy: "rows",
+} as const;
 
 /* @__NO_SIDE_EFFECTS__ */
 function definePenalized(name: PenalizedName): PenalizedFactory {
