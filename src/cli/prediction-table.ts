@@ -1,7 +1,7 @@
 import { FoldwiseError, quote } from "../common/index.ts";
 import { contributions, hasExactContributions } from "../explain/index.ts";
 import type { Model } from "../learner/index.ts";
-import { type Cell, fromColumns, type Label, type Table, table } from "../table/index.ts";
+import { type Cell, fromColumns, type Label, literalTable, type Table } from "../table/index.ts";
 
 /** What `predict` writes beside the prediction. */
 export interface ColumnFlags {
@@ -37,7 +37,7 @@ export function predictionTable(
   flags: ColumnFlags,
   background: Table,
 ): Table {
-  const made = table(
+  const made = literalTable(
     Object.fromEntries([
       ["prediction", predictions],
       ...(flags.probabilities ? probabilityColumns(model, batch) : []),

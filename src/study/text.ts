@@ -1,5 +1,5 @@
 import { alignColumns, counted, formatCount, formatNumber } from "../common/index.ts";
-import { confusionMatrix, formatInterval } from "../metrics/index.ts";
+import { confusionCountsText, confusionMatrix, formatInterval } from "../metrics/index.ts";
 import { candidateText, type Tuning } from "../validation/index.ts";
 import type { Study } from "./study.ts";
 
@@ -18,7 +18,7 @@ function testTable({ model, comparison, evaluation, baseline }: Study): string {
     return [
       name,
       formatNumber(evaluation.metrics[name]),
-      interval ? formatInterval(interval) : "",
+      interval && !Number.isNaN(interval.lower) ? formatInterval(interval) : "",
       formatNumber(baseline.metrics[name]),
     ];
   });
@@ -27,7 +27,7 @@ function testTable({ model, comparison, evaluation, baseline }: Study): string {
 
 function confusionTable({ model, evaluation }: Study): string | undefined {
   if (model.task === "regression" || model.classes.length > MOST_CLASSES_TABULATED) return undefined;
-  return String(confusionMatrix(evaluation)).split("\n\n")[0];
+  return confusionCountsText(confusionMatrix(evaluation));
 }
 
 export function studyText(study: Study): string {
