@@ -2,6 +2,7 @@
 // as 32-bit integers. Every column's length is a multiple of 8.
 import { axpy, dot } from "./dense";
 
+export { binomial, gaussian, multinomial, poisson } from "./active-set/likelihoods";
 export { axpy, dot, multiplyEach, rotate, standardize } from "./dense";
 
 function listed(list: usize, index: usize): usize {

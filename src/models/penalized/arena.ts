@@ -1,9 +1,14 @@
 import { FoldwiseError, formatCount } from "../../common/index.ts";
 import { activeSetKernel, instantiate, kernelMemory } from "../../kernels/index.ts";
 import type { DenseRoutines } from "../../math/index.ts";
+import type { PenalizedFamilyName } from "./loss/sample.ts";
+
+type Likelihood = (rows: number, length: number, outputs: number) => number;
 
 /** Positions count doubles. The kernel's source says what each routine does. */
-interface Routines extends Pick<DenseRoutines, "axpy" | "dot" | "multiplyEach" | "rotate" | "standardize"> {
+interface Routines
+  extends Pick<DenseRoutines, "axpy" | "dot" | "multiplyEach" | "rotate" | "standardize">,
+    Record<PenalizedFamilyName, Likelihood> {
   dotListed(list: number, count: number, vector: number, length: number, out: number): void;
   addListed(list: number, count: number, factors: number, vector: number, length: number): void;
   solveLower(lower: number, stride: number, size: number, x: number): void;

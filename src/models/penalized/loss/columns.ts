@@ -7,7 +7,7 @@ const ROUNDED_LENGTH = 32_000;
 
 type Region = "columns" | "rounded" | "roundedVector" | "list" | "results" | "weights" | "scratch" | "vectors";
 
-/** The scaled design in kernel memory, with a last column of ones, and room for vectors as long as its columns. */
+/** The scaled design in kernel memory, with a last column of ones, and the weights, and straight after them room for more vectors. */
 export class Columns {
   readonly arena: Arena;
   readonly at: Record<Region, number>;
@@ -31,13 +31,13 @@ export class Columns {
       roundedVector: stride / 4,
       list: width + 1,
       results: width + 4,
-      weights: stride,
       scratch: stride,
+      weights: stride,
       vectors: vectorCount * stride,
     });
     const { at } = this;
     const { values, dot, standardize, multiplyEach } = this.arena;
-    values.fill(0, at.weights, at.vectors + vectorCount * stride);
+    values.fill(0, at.scratch, at.vectors + vectorCount * stride);
     const total = weights?.reduce((sum, weight) => sum + weight) ?? rowCount;
     for (let i = 0; i < rowCount; i++) values[at.weights + i] = (weights?.[i] ?? 1) / total;
     filler(sample)(0, rowCount, values.subarray(at.columns), stride);

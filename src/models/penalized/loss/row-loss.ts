@@ -1,7 +1,6 @@
 import { dotProduct } from "../../../math/index.ts";
 import { releaseArena } from "../arena.ts";
 import { Columns } from "./columns.ts";
-import { type Likelihood, likelihoods, type RowVectors } from "./likelihoods.ts";
 import { centreAndUnit, type Loss, type Scaling, type Screening } from "./loss.ts";
 import type { Sample } from "./sample.ts";
 
@@ -31,6 +30,11 @@ function responseScale({ family, response, intercept }: Sample, weights: Float64
   return centreAndUnit(mean, variance, intercept);
 }
 
+/** The part of half a row's deviance that depends on its count alone. */
+function poissonConstant(count: number): number {
+  return count > 0 ? count * (Math.log(count) - 1) : 0;
+}
+
 /** The loss of any family, from passes over the rows. */
 export class RowLoss implements Loss {
   readonly scaling: Scaling;
@@ -42,53 +46,43 @@ export class RowLoss implements Loss {
   readonly rank: number;
   readonly sample: Sample;
   readonly columns: Columns;
-  private readonly likelihood: Likelihood;
-  private readonly rows: RowVectors;
   private readonly constant: number;
-  private readonly at: Record<"linear" | "residuals" | "frozenMeans" | "weighted", number>;
+  private readonly at: Record<"linear" | "means" | "residuals" | "frozenMeans" | "weighted", number>;
   private readonly dots: Float64Array;
 
   constructor(sample: Sample) {
     const { outputs, family } = sample;
-    const rowCount = sample.rows.length;
-    const columns = new Columns(sample, 3 * outputs + 1);
-    const { stride } = columns;
+    const columns = new Columns(sample, 4 * outputs + 2);
     const weights = columns.vector(columns.at.weights);
-    const linear = columns.at.vectors;
-    const block = outputs * stride;
-    this.at = { linear, residuals: linear + block, frozenMeans: linear + 2 * block, weighted: linear + 3 * block };
+    const block = outputs * columns.stride;
+    const linear = columns.at.vectors + columns.stride;
+    const [means, residuals, frozenMeans, weighted] = [1, 2, 3, 4].map((blocks) => linear + blocks * block);
+    this.at = { linear, means, residuals, frozenMeans, weighted };
     this.sample = sample;
     this.columns = columns;
     this.scaling = columns.scaling;
     this.outputs = outputs;
-    this.rank = rowCount * outputs;
+    this.rank = sample.rows.length * outputs;
     this.isQuadratic = family === "gaussian";
-    this.likelihood = likelihoods[family];
     this.intercepts = startingIntercepts(sample, weights);
     this.response = responseScale(sample, weights);
+    this.dots = new Float64Array(outputs * (sample.width + 1));
     const response = sample.response.map((value) => (value - this.response.centre) / this.response.unit);
     this.gradientScale = family === "poisson" ? dotProduct(response, weights) || 1 : 1;
-    this.constant = this.likelihood.constant ? dotProduct(response.map(this.likelihood.constant), weights) : 0;
-    this.dots = new Float64Array(outputs * (sample.width + 1));
-    this.rows = {
-      rowCount,
-      stride,
-      outputs,
-      response,
-      weights,
-      linear: columns.vector(linear, outputs),
-      means: new Float64Array(block).fill(1),
-      residuals: columns.vector(this.at.residuals, outputs),
-    };
+    this.constant = family === "poisson" ? dotProduct(response.map(poissonConstant), weights) : 0;
+    columns.vector(columns.at.vectors).set(response);
+    // Means that stay at 1 give the Gaussian its curvature.
+    columns.vector(means, outputs).fill(1);
   }
 
   moveTo(coefficients: Float64Array, variables: readonly number[], gradient: Float64Array): number {
-    const { columns, at, rows, dots } = this;
-    if (this.sample.offset && !this.isQuadratic) rows.linear.set(this.sample.offset);
-    else rows.linear.fill(0);
-    for (let k = 0; k < this.outputs; k++) columns.add(coefficients, variables, k, at.linear + k * rows.stride);
-    const loss = this.likelihood.update(rows) + this.constant;
-    for (let k = 0; k < this.outputs; k++) columns.dots(variables, k, at.residuals + k * rows.stride, dots);
+    const { columns, at, dots, outputs, sample } = this;
+    const { arena, stride } = columns;
+    arena.values.fill(0, at.linear, at.means);
+    if (sample.offset && !this.isQuadratic) arena.values.set(sample.offset, at.linear);
+    for (let k = 0; k < outputs; k++) columns.add(coefficients, variables, k, at.linear + k * stride);
+    const loss = arena[sample.family](columns.at.weights, stride, outputs) + this.constant;
+    for (let k = 0; k < outputs; k++) columns.dots(variables, k, at.residuals + k * stride, dots);
     for (let index = 0; index < variables.length; index++) gradient[variables[index]] = dots[index];
     return loss;
   }
@@ -96,12 +90,12 @@ export class RowLoss implements Loss {
   screen(point: Screening): number[] {
     const near: number[] = [];
     for (let k = 0; k < this.outputs; k++)
-      this.columns.screen(k, this.at.residuals + k * this.rows.stride, point, near);
+      this.columns.screen(k, this.at.residuals + k * this.columns.stride, point, near);
     return near;
   }
 
   freeze(): void {
-    this.columns.arena.values.set(this.rows.means, this.at.frozenMeans);
+    this.columns.arena.values.copyWithin(this.at.frozenMeans, this.at.means, this.at.residuals);
   }
 
   /** Outputs j and k bend a row's loss by weight · mean_j · (δ_jk − mean_k) for classes, and else by weight · mean. */
@@ -112,7 +106,7 @@ export class RowLoss implements Loss {
     const output = Math.floor(variable / (this.sample.width + 1));
     arena.multiplyEach(columns.position(variable % (this.sample.width + 1)), weights, at.weighted, stride);
     arena.multiplyEach(at.weighted, at.frozenMeans + output * stride, at.weighted, stride);
-    if (!this.likelihood.isOfClasses) {
+    if (this.isQuadratic || this.sample.family === "poisson") {
       columns.dots(others, output, at.weighted, out);
       return;
     }
@@ -125,7 +119,7 @@ export class RowLoss implements Loss {
   }
 
   factorCost(count: number): number {
-    return count / 5 + (count * count) / (10 * this.rows.rowCount);
+    return count / 5 + (count * count) / (10 * this.sample.rows.length);
   }
 
   release(): void {
