@@ -21,7 +21,7 @@ export interface Choice extends Omit<RawColumn, "cells"> {
   readonly position: number;
 }
 
-/** The columns to read from a source with these names, in the source's order. */
+/** The columns to read from a source with these names, in the source's order and the caller's spelling. */
 export function chooseColumns(names: readonly string[], options: ColumnOptions, place: string): Choice[] {
   const { types = {}, columns, drop = [], schema } = options;
   const find = (wanted: readonly string[]): number[] => matchColumns(names, wanted, place);
@@ -29,12 +29,13 @@ export function chooseColumns(names: readonly string[], options: ColumnOptions, 
   const trained = new Map(
     find(schema?.map(({ name }) => name) ?? []).map((position, index) => [position, schema?.[index]]),
   );
-  const [listed, dropped] = [new Set(find(columns ?? [])), new Set(find(drop))];
+  const listed = new Map(find(columns ?? []).map((position, index) => [position, columns?.[index]]));
+  const dropped = new Set(find(drop));
   return names.flatMap((name, position): Choice | [] => {
     const known = trained.get(position);
     if (known) return { ...known, position, isTrained: true, learned: {} };
     const isRead = (columns || schema ? listed.has(position) : true) && !dropped.has(position);
-    return isRead ? { name, position, type: typed.get(position), learned: {} } : [];
+    return isRead ? { name: listed.get(position) ?? name, position, type: typed.get(position), learned: {} } : [];
   });
 }
 

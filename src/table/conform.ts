@@ -1,8 +1,9 @@
 import { isTable } from "./build.ts";
+import { Cells } from "./cells/cells.ts";
 import { isMissingLabel } from "./cells/missing.ts";
 import type { Column, ColumnSchema } from "./column.ts";
 import { tidyText } from "./labels.ts";
-import { looseMatch, matchColumns, unknownColumn } from "./names.ts";
+import { looseMatcher, matchColumns, unknownColumn } from "./names.ts";
 import { checkRow } from "./objects.ts";
 import { sourceOf } from "./sources.ts";
 import type { TableLike } from "./table.ts";
@@ -12,23 +13,29 @@ type Fields = Record<string, unknown>;
 
 const PLACE = "The rows";
 
-/** A field of a row, which may be a getter of its class but never something that every object inherits. */
-function hasField(row: Fields, name: string): boolean {
-  return Object.hasOwn(row, name) || (name in row && !(name in Object.prototype));
+/** Undefined for what every object inherits, such as `constructor`, but not for a getter of the row's class. */
+function fieldOf(row: Fields, name: string): unknown {
+  const value = row[name];
+  return typeof value === "function" || (name === "__proto__" && !Object.hasOwn(row, name)) ? undefined : value;
 }
 
-function valuesOf(rows: readonly Fields[], name: string, wanted: readonly string[]): unknown[] {
+function cellsOf(rows: readonly Fields[], name: string, wanted: ReadonlySet<string>): Cells {
+  const cells = new Cells(PLACE, rows.length);
   let isFound = rows.length === 0;
-  let alias: string | undefined;
-  const values = rows.map((row) => {
-    const isExact = hasField(row, name);
-    if (!isExact && (alias === undefined || !hasField(row, alias))) alias = looseMatch(name, Object.keys(row), wanted);
-    const key = isExact ? name : alias;
-    isFound ||= key !== undefined;
-    return key === undefined ? null : row[key];
-  });
+  let alias = name;
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    let value = fieldOf(row, name);
+    if (value === undefined && !Object.hasOwn(row, name)) {
+      if (!Object.hasOwn(row, alias)) alias = looseMatcher(Object.keys(row), wanted)(name) ?? alias;
+      if (!Object.hasOwn(row, alias)) continue;
+      value = row[alias];
+    }
+    isFound = true;
+    cells.set(index, value);
+  }
   if (!isFound) throw unknownColumn(name, Object.keys(rows[0]), "the rows", " Give null for a missing value.");
-  return values;
+  return cells;
 }
 
 /** The shortcut for serving one row: its value as a column, when it already has the training type. */
@@ -48,12 +55,12 @@ function singleValue(row: Fields, { name, type, written }: ColumnSchema): Column
 function conformRows(rows: readonly unknown[], schema: readonly ColumnSchema[]): Column[] {
   for (let index = 0; index < rows.length; index++) checkRow(rows[index], locateIndex, index);
   const objects = rows as readonly Fields[];
-  let wanted: string[] | undefined;
+  let wanted: Set<string> | undefined;
   return schema.map((column) => {
     const single = objects.length === 1 ? singleValue(objects[0], column) : undefined;
     if (single) return single;
-    wanted ??= schema.map(({ name }) => name);
-    return trainedColumn(column, cellsFromValues(PLACE, valuesOf(objects, column.name, wanted)));
+    wanted ??= new Set(schema.map(({ name }) => name));
+    return trainedColumn(column, cellsOf(objects, column.name, wanted));
   });
 }
 

@@ -8,41 +8,40 @@ export function unknownColumn(name: string, known: Iterable<string>, place = "th
   );
 }
 
-function looseName(name: string): string {
+export function looseName(name: string): string {
   return tidyText(name).toLowerCase();
 }
 
-/** The one of `names` that differs from `name` only in case, space or Unicode form, and is not itself `wanted`. */
-export function looseMatch(name: string, names: readonly string[], wanted: readonly string[]): string | undefined {
-  const key = looseName(name);
-  const matches = names.filter((known) => looseName(known) === key && !wanted.includes(known));
-  if (matches.length <= 1) return matches[0];
-  const choices = matches.map(quote).join(" or ");
-  throw new FoldwiseError("ambiguous-data", `The column ${quote(name)} could be ${choices}. Rename the one you mean.`);
+function ambiguousColumn(name: string, choices: readonly string[]): FoldwiseError {
+  return new FoldwiseError("ambiguous-data", `The column ${quote(name)} could be ${choices.map(quote).join(" or ")}. Match the letter case.`);
+}
+
+/** Finds the one of `names` that differs from a name only in case, space or Unicode form, and is not itself `wanted`. */
+export function looseMatcher(names: readonly string[], wanted: ReadonlySet<string>): (name: string) => string | undefined {
+  const byKey = new Map<string, string[]>();
+  for (const name of names) if (!wanted.has(name)) byKey.set(looseName(name), [...(byKey.get(looseName(name)) ?? []).slice(0, 2), name]);
+  return (name) => {
+    const matches = byKey.get(looseName(name)) ?? [];
+    if (matches.length > 1) throw ambiguousColumn(name, matches);
+    return matches[0];
+  };
 }
 
 /** The position in `names` of each wanted column. */
 export function matchColumns(names: readonly string[], wanted: readonly string[], place?: string): number[] {
   if (wanted.length === 0) return [];
   const positions = new Map(names.map((name, index) => [name, index]));
-  const matches = wanted.map((name) => {
-    const position = positions.get(name) ?? positions.get(looseMatch(name, names, wanted) ?? name);
+  const claims = new Map<number, string>();
+  let match: ((name: string) => string | undefined) | undefined;
+  return wanted.map((name) => {
+    if (!positions.has(name)) match ??= looseMatcher(names, new Set(wanted));
+    const position = positions.get(name) ?? positions.get(match?.(name) ?? name);
     if (position === undefined) throw unknownColumn(name, names, place);
+    const claim = claims.get(position) ?? name;
+    if (claim !== name) throw ambiguousColumn(names[position], [claim, name]);
+    claims.set(position, name);
     return position;
   });
-  const shared =
-    new Set(matches).size < new Set(wanted).size
-      ? matches.find((match, index) => matches.indexOf(match) < index)
-      : undefined;
-  if (shared === undefined) return matches;
-  const choices = wanted
-    .filter((_, index) => matches[index] === shared)
-    .map(quote)
-    .join(" or ");
-  throw new FoldwiseError(
-    "ambiguous-data",
-    `The column ${quote(names[shared])} could be ${choices}. Give each its own.`,
-  );
 }
 
 /** Tidy, distinct names: `column3` for an empty third one, and `price_2` for a second `price`. */
@@ -56,11 +55,12 @@ export function distinctNames(found: readonly string[], notes: string[]): string
       return name;
     }
     let copy = copies.get(name) ?? 1;
+    const isSecond = copy === 1;
     let made = name === "" ? `column${position + 1}` : name;
     while (taken.has(made)) made = name === "" ? made.replace("column", "column0") : `${name}_${++copy}`;
     taken.add(made);
     copies.set(name, copy);
-    if (name !== "" && copy === 2)
+    if (name !== "" && isSecond)
       notes.push(`More than one column is named ${quote(name)}. The second is now ${quote(made)}.`);
     return made;
   });

@@ -2,7 +2,8 @@ import { counted, FoldwiseError, quote } from "../../common/index.ts";
 import type { Choice } from "../assemble.ts";
 import { Cells, EMPTY, QUOTED, TEXT } from "../cells/cells.ts";
 import { checkShape } from "../limits.ts";
-import { type Header, isComment } from "./header.ts";
+import type { Header } from "./header.ts";
+import { isComment, isFootnote } from "./lines.ts";
 import { scanDate } from "./plain-date.ts";
 import { scanNumber } from "./plain-number.ts";
 import { RecentTexts } from "./recent-texts.ts";
@@ -23,8 +24,8 @@ export class CsvRows {
   rowNumbers = new RowNumbers();
   /** The number in the file of the row to be read next. */
   fileRow: number;
-  /** The first of the lines below the table, if no data has followed them. */
-  footer?: FoldwiseError;
+  /** Prose that an empty row sets apart: where it starts, and the fault that it is if data follows after all. */
+  footer?: { readonly row: number; fault?: FoldwiseError };
   readonly #place: string;
   readonly #header: Header;
   readonly #choices: readonly Choice[];
@@ -45,6 +46,7 @@ export class CsvRows {
   startBatch(capacity: number): void {
     this.#capacity = capacity;
     this.#recent.clear();
+    this.footer &&= { ...this.footer, row: 0 };
     this.rowCount = 0;
     this.rowNumbers = new RowNumbers();
     this.cells = this.#choices.map(() => new Cells(this.#place, capacity));
@@ -93,9 +95,13 @@ export class CsvRows {
       fieldCount++;
     } while (!scanner.isRowEnd);
     if (filledCount === 0) this.#emptyRows += width === 1 ? 1 : 1 - this.#emptyRows;
-    else if (fieldCount < this.#header.leastFields || filledCount > width)
-      this.#refuseRow(scanner, start, fieldCount, row);
-    else this.#acceptRow(row);
+    else if (fieldCount < this.#header.leastFields || filledCount > width) {
+      this.#refuseRow(scanner.text.slice(start, scanner.position).trim(), fieldCount, row);
+    } else {
+      if (filledCount === 1 && width > 1 && this.#startsFooter(scanner.text.slice(start, scanner.position))) this.footer ??= { row };
+      else if (this.footer) this.#resumeTable();
+      this.#acceptRow(row);
+    }
     return true;
   }
 
@@ -123,16 +129,23 @@ export class CsvRows {
     else if (!isValue) this.#recent.store(scanner, field, cells, row, isQuoted ? QUOTED : TEXT);
   }
 
+  #startsFooter(line: string): boolean {
+    return (this.#emptyRows > 0 || this.footer !== undefined) && isFootnote([line.replace(/^"|[",;|\s]{1,999}$/g, "")]);
+  }
+
+  #resumeTable(): void {
+    if (this.footer?.fault) throw this.footer.fault;
+    this.footer = undefined;
+  }
+
   #acceptRow(row: number): void {
-    if (this.footer) throw this.footer;
     this.rowNumbers.record(row, this.fileRow);
     this.rowCount = row + 1;
     this.#emptyRows = 0;
   }
 
   /** Comments are passed over, and so are short lines below the table that an empty one sets apart. */
-  #refuseRow(scanner: Scanner, start: number, fieldCount: number, row: number): void {
-    const line = scanner.text.slice(start, scanner.position).trim();
+  #refuseRow(line: string, fieldCount: number, row: number): void {
     const { names, leastFields } = this.#header;
     const isShort = fieldCount < leastFields;
     for (const cells of this.cells) cells.forms[row] = EMPTY;
@@ -143,8 +156,9 @@ export class CsvRows {
     const error = this.error(
       `${quote(line)} has ${counted(fieldCount, "field")}, but the header has ${names.length}. ${advice}`,
     );
-    if (!isShort || this.#emptyRows === 0 || fieldCount > 1) throw error;
-    this.footer ??= error;
+    if (!isShort || /\d[,;|\t]|[,;|\t]-?\d/.test(line) || !this.#startsFooter(line)) throw error;
+    this.footer ??= { row };
+    this.footer.fault ??= error;
   }
 
   #grow(): void {

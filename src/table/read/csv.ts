@@ -12,7 +12,7 @@ import { type Block, blockOf, Scanner } from "./scanner.ts";
 import { type Input, limited } from "./source.ts";
 import { peek } from "./streams.ts";
 import { decodeText } from "./text.ts";
-import { rowsAboveTotal } from "./totals.ts";
+import { FOOTER_NOTE, rowsAboveTotal } from "./totals.ts";
 
 const LEAST_BLOCK = 2 ** 14;
 const SEPARATOR_LINE = /^"?sep=([^\w"\r\n\x7f-\uffff])"?[,;\t ]*[\r\n]/i;
@@ -128,13 +128,14 @@ export async function* readCsv(whole: Input, options: ReadOptions, batchCells: n
   rows.startBatch(Math.ceil(1.25 * expectedRows) + 16);
   for await (const _ of feed(pieces, layout, rows, input.name)) {
     checkShape(input.name, rows.rowCount, choices.length);
-    if (rows.rowCount < batchRows) continue;
+    if (rows.rowCount < batchRows || (rows.footer && rows.rowCount < 2 * batchRows)) continue;
     yield batches.next(choices, rows.cells, rows.rowCount, rules());
     rows.startBatch(Math.ceil(1.25 * rows.rowCount));
   }
   const last = rules();
-  if (rows.footer) last.notes.push("Left out the lines of text below the table.");
+  if (rows.footer) last.notes.push(FOOTER_NOTE);
+  const rowCount = rows.footer?.row ?? rows.rowCount;
   if (batches.count === 0)
-    yield batches.next(choices, rows.cells, rowsAboveTotal(rows.cells, rows.rowCount, last), last);
-  else if (rows.rowCount > 0) yield batches.next(choices, rows.cells, rows.rowCount, last);
+    yield batches.next(choices, rows.cells, rowsAboveTotal(rows.cells, rowCount, last), last);
+  else if (rowCount > 0) yield batches.next(choices, rows.cells, rowCount, last);
 }

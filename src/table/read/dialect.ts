@@ -1,7 +1,8 @@
 import type { Style } from "../cells/rules.ts";
 import { readWord } from "../cells/survey.ts";
 import { checkShape } from "../limits.ts";
-import { isComment, SAMPLE_ROWS, type SampleRow } from "./header.ts";
+import { SAMPLE_ROWS } from "./header.ts";
+import { isComment, type SampleRow } from "./lines.ts";
 import { type Block, Scanner } from "./scanner.ts";
 
 /** On a tie the first wins: commas are the likeliest to be part of a cell. */

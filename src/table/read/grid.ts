@@ -5,9 +5,10 @@ import { type Cell, cellText } from "../column.ts";
 import { checkShape } from "../limits.ts";
 import type { Table } from "../table.ts";
 import { readHeader, SAMPLE_ROWS } from "./header.ts";
+import { isFootnote } from "./lines.ts";
 import type { ReadOptions } from "./options.ts";
 import { RowNumbers } from "./row-numbers.ts";
-import { rowsAboveTotal } from "./totals.ts";
+import { FOOTER_NOTE, rowsAboveTotal } from "./totals.ts";
 
 export type Grid = readonly (readonly unknown[])[];
 
@@ -25,6 +26,13 @@ export function isFilled(row: readonly unknown[]): boolean {
   );
 }
 
+/** Without the prose at the end that an empty row sets apart. */
+function aboveFooter(grid: Grid, rows: readonly number[]): readonly number[] {
+  const last = rows.findLastIndex((row) => !isFootnote(grid[row].map(textOf)));
+  const gap = rows.findIndex((row, index) => index > Math.max(0, last) && row > rows[index - 1] + 1);
+  return gap < 0 ? rows : rows.slice(0, gap);
+}
+
 /** A table from rows of values with a header somewhere near the top, as a sheet holds them. */
 export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, notes: readonly string[] = []): Table {
   const { skip = 0 } = options;
@@ -36,7 +44,9 @@ export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, n
   const sample = grid.slice(skip, filled[SAMPLE_ROWS]).map((row) => ({ fields: fieldsOf(row) }));
   const header = readHeader(sample, options, place, skip);
   const choices = chooseColumns(header.names, options, place);
-  const dataRows = filled.filter((index) => index >= skip + header.firstDataRow);
+  const below = filled.filter((index) => index >= skip + header.firstDataRow);
+  const dataRows = header.names.length > 1 ? aboveFooter(grid, below) : below;
+  if (dataRows.length < below.length) header.notes.push(FOOTER_NOTE);
   const cells = choices.map(() => new Cells(place, dataRows.length));
   const rowNumbers = new RowNumbers();
   for (const [row, index] of dataRows.entries()) {

@@ -1,21 +1,10 @@
 import { counted, FoldwiseError, quote } from "../../common/index.ts";
-import { isKnownUnit, roughValue } from "../cells/numbers.ts";
-import { type Reading, readWord } from "../cells/survey.ts";
-import { tidyText } from "../labels.ts";
-import { distinctNames } from "../names.ts";
+import { distinctNames, looseName } from "../names.ts";
+import { type Body, bodyOf, describesColumns, hasNumberedNames, isComment, isData, isFullHeader, isUnits, isWide, type Line, linesOf, MOST_ROWS_ABOVE, type SampleRow } from "./lines.ts";
 import type { ReadOptions } from "./options.ts";
 
 /** How many rows that are not empty are looked at. */
 export const SAMPLE_ROWS = 100;
-const MOST_ROWS_ABOVE = 40;
-/** Enough columns to tell a header from data. */
-const JUDGED_COLUMNS = 64;
-const UNIT_WORD =
-  /^(?:[([].*[)\]]|units?|years?|yrs?|months?|days?|hours?|s|sec|count|mmHg|mpg|hp|[°\p{L}]{1,5}\/[\p{L}²³23]{1,4})$/iu;
-
-export interface SampleRow {
-  readonly fields: readonly string[];
-}
 
 /** Where the table starts among the sample's rows, and its columns. */
 export interface Header {
@@ -28,129 +17,42 @@ export interface Header {
   readonly notes: string[];
 }
 
-/** A row that is not empty. */
-interface Line extends SampleRow {
-  readonly row: number;
-  readonly readings: readonly Reading[];
+function followsGap(lines: readonly Line[], index: number): boolean {
+  return index > 0 && index < lines.length && lines[index].row > lines[index - 1].row + 1;
 }
 
-/** What the lower rows of the sample, which are surely data, have in common. */
-interface Body {
-  readonly lines: readonly Line[];
-  readonly width: number;
-  /** Columns with anything in them. */
-  readonly used: readonly number[];
-  /** Columns of numbers, dates or booleans, and which. */
-  readonly kinds: ReadonlyMap<number, Reading["kind"]>;
-}
-
-/** A line that a tool or a chat wrote around the table. `#` alone and `# of rooms` name columns. */
-export function isComment(start: string): boolean {
-  return /^(?:##|#\s(?!of )|```)/.test(start);
-}
-
-function commonest<Value>(values: readonly Value[]): Value {
-  const counts = new Map<Value, number>();
-  let best = values[0];
-  for (const value of values) {
-    counts.set(value, (counts.get(value) ?? 0) + 1);
-    if ((counts.get(value) ?? 0) > (counts.get(best) ?? 0)) best = value;
-  }
-  return best;
-}
-
-function bodyOf(all: readonly Line[]): Body {
-  const lower = all.slice(Math.min(MOST_ROWS_ABOVE, Math.floor(all.length / 2)));
-  const width = commonest(lower.map(({ fields }) => fields.length));
-  const lines = lower.filter(({ fields }) => fields.length === width);
-  const columns = Array.from({ length: Math.min(width, JUDGED_COLUMNS) }, (_, column) => column);
-  const kinds = new Map<number, Reading["kind"]>();
-  for (const column of columns) {
-    const kind = commonest(lines.map(({ readings }) => readings[column].kind).filter((found) => found !== "missing"));
-    if (kind !== undefined && kind !== "word") kinds.set(column, kind);
-  }
-  return { lines, width, used: columns.filter((column) => lines.some(({ fields }) => fields[column])), kinds };
-}
-
-/** How many of the columns of values hold, in this line, their own kind of value; and how many hold a word. */
-function judge({ readings }: Line, { kinds }: Body): { values: number; words: number } {
-  const found = Array.from(kinds, ([column, kind]) =>
-    readings[column]?.kind === kind ? "value" : readings[column]?.kind,
-  );
-  return {
-    values: found.filter((kind) => kind === "value").length,
-    words: found.filter((kind) => kind === "word").length,
+/** Of several rows that could each be the header, the likeliest. */
+function likeliest(candidates: readonly number[], lines: readonly Line[], body: Body): number | undefined {
+  const isSetApart = (index: number): boolean => followsGap(lines, index) && !followsGap(lines, index + 1) && (index > 1 || body.kinds.size > 1);
+  // Names of groups of columns repeat, and an export's "Source: …" is as wide as a table of two columns.
+  const isNames = (index: number): boolean => {
+    const names = lines[index].fields.filter(Boolean);
+    return new Set(names).size === names.length && !(names.length === 2 && /[ :]/.test(names.join("")));
   };
-}
-
-function isData(line: Line, body: Body): boolean {
-  const { values, words } = judge(line, body);
-  return line.fields.length >= body.width && words === 0 && values * 2 > body.kinds.size;
-}
-
-/** Has a word over every column of values and a name over every other, bar a first column of row names. */
-function isFullHeader(line: Line, body: Body): boolean {
-  const isNamed = (column: number): boolean =>
-    body.kinds.has(column) ? line.readings[column]?.kind === "word" : Boolean(line.fields[column]);
-  return (
-    body.kinds.size > 0 &&
-    body.used.every((column) => isNamed(column) || (column === 0 && !line.fields[0] && body.used.length > 1))
-  );
-}
-
-/** Spans the table, as a title does not. */
-function isWide({ fields }: Line, { width, used }: Body): boolean {
-  const filled = fields.slice(0, JUDGED_COLUMNS).filter(Boolean).length;
-  return (
-    fields.length >= width - 1 &&
-    !isComment(fields[0]) &&
-    (filled * 2 > used.length || (filled * 2 === used.length && !fields[0]))
-  );
+  return candidates.findLast(isSetApart) ?? (body.kinds.size > 1 ? candidates.find(isNames) : undefined) ?? candidates[0];
 }
 
 /** The position in `lines` of the header. What lies above it is titles, export details or names of groups of columns. */
 function findHeader(lines: readonly Line[], body: Body): number {
   const firstData = lines.findIndex((line) => isData(line, body));
   const lead = lines.slice(0, Math.min(MOST_ROWS_ABOVE, firstData < 0 ? 2 : firstData));
-  const full = lead.flatMap((line, index) =>
-    isFullHeader(line, body) && (!isComment(line.fields[0]) || index === lead.length - 1) ? index : [],
-  );
-  const isSetApart = (index: number): boolean => index > 0 && lines[index].row > lines[index - 1].row + 1;
-  const isDistinct = (index: number): boolean =>
-    new Set(lines[index].fields.filter(Boolean)).size === lines[index].fields.filter(Boolean).length;
-  const named = full.filter((index) => index === full[0] || !isUnits(lines[index], body));
-  const chosen =
-    named.findLast((index) => isSetApart(index) && (index > 1 || body.kinds.size > 1)) ??
-    (body.kinds.size > 1 ? named.find(isDistinct) : undefined) ??
-    named[0];
   const wide = lines.slice(0, MOST_ROWS_ABOVE).findIndex((line) => isWide(line, body));
-  if (chosen !== undefined && !(wide >= 0 && wide < chosen && isUnits(lines[chosen], body))) return chosen;
+  const isCandidate = (line: Line, index: number): boolean =>
+    isFullHeader(line, body) && (!isComment(line.fields[0]) || index === lead.length - 1) && !(index > wide && isUnits(line, body));
+  const candidates = lead.flatMap((line, index) => (isCandidate(line, index) ? index : []));
   // A header with few names, or R's over row names, is right above the data.
-  const isAboveData =
-    wide > 0 && wide === firstData && !isSetApart(wide) && lines[wide - 1].fields.length >= body.width - 1;
-  return isAboveData && !hasNumberedNames(lines[wide], body) ? wide - 1 : Math.max(0, wide);
+  const isAboveData = wide > 0 && wide === firstData && !followsGap(lines, wide) && lines[wide - 1].fields.length >= body.width - 1;
+  return likeliest(candidates, lines, body) ?? (isAboveData && !hasNumberedNames(lines[wide], body) ? wide - 1 : Math.max(0, wide));
 }
 
-function isUnits(line: Line, body: Body): boolean {
-  const words = line.fields.filter((_, column) => body.kinds.has(column) && line.readings[column].kind === "word");
-  const units = words.filter((word) => isKnownUnit(word) || UNIT_WORD.test(word));
-  // A dash says that a column has no unit.
-  const isDashes = line.fields.every((field) => /^[-–—]?$/.test(field));
-  return isDashes || (judge(line, body).values === 0 && units.length * 2 > words.length);
-}
-
-/** Names such as years, wavelengths or pandas's 0, 1, 2, which rise from left to right. */
-function hasNumberedNames({ readings }: Line, { kinds }: Body): boolean {
-  const numbers = readings.flatMap((reading) => (reading.kind === "number" ? roughValue(reading.number) : []));
-  const isRising = numbers.every((number, index) => index === 0 || number > numbers[index - 1]);
-  const isYears = numbers.every((number) => Number.isInteger(number) && number >= 1800 && number <= 2200);
-  const isCounting = numbers.every((number, index) => number === index);
-  return (
-    numbers.length >= kinds.size - 1 &&
-    numbers.length > 0 &&
-    isRising &&
-    (numbers.length >= 6 || isYears || (isCounting && numbers.length > 1))
-  );
+/** The first line that has every column that the caller asked for. */
+function findNamed(lines: readonly Line[], { schema = [], columns = [] }: ReadOptions): number | undefined {
+  const wanted = [...schema.map(({ name }) => name), ...columns].map(looseName);
+  const index = lines.slice(0, wanted.length > 1 ? MOST_ROWS_ABOVE : 0).findIndex(({ fields }) => {
+    const names = new Set(fields.map(looseName));
+    return wanted.every((name) => names.has(name));
+  });
+  return index < 0 ? undefined : index;
 }
 
 /** As R writes row names: one field more than the header in every row, the first of them never repeated. */
@@ -161,58 +63,49 @@ function hasRowNames(header: Line, below: readonly Line[]): boolean {
   return rows.length * 2 > below.length && isDistinct && rows.some(({ fields }) => fields[width - 1] !== "");
 }
 
-function linesOf(rows: readonly SampleRow[]): Line[] {
-  return rows.flatMap(({ fields: found }, row) => {
-    const fields = found.map(tidyText);
-    return fields.some(Boolean) ? { row, fields, readings: fields.slice(0, JUDGED_COLUMNS).map(readWord) } : [];
-  });
+/** Columns that the caller knows to be text are no columns of values, whatever most of their cells look like. */
+function withoutText(body: Body, names: readonly string[], { schema = [], types = {} }: ReadOptions): Body {
+  const typed = [...schema.map(({ name, type }) => [name, type]), ...Object.entries(types)];
+  const texts = new Set(typed.filter(([, type]) => type === "category").map(([name]) => looseName(name)));
+  return { ...body, kinds: new Map([...body.kinds].filter(([column]) => !texts.has(looseName(names[column] ?? "")))) };
+}
+
+function headerAt([header, ...below]: readonly Line[], body: Body, options: ReadOptions, skip: number, notes: string[]): Header {
+  const isOffset = hasRowNames(header, below);
+  if (isOffset) notes.push("The header is one field short, so the first column is taken as row names.");
+  const found = isOffset ? ["", ...header.fields] : header.fields;
+  const hasUnits = below.length > 1 && describesColumns(below[0], withoutText(body, found, options));
+  if (hasUnits) {
+    const example = quote(below[0].fields.findLast(Boolean));
+    notes.push(`Left out row ${skip + below[0].row + 1}, which holds units or descriptions such as ${example}.`);
+  }
+  const namedCount = found.findLastIndex(Boolean) + 1;
+  const isOneShort = body.width === namedCount - 1 && below.every(({ fields }) => fields.length < namedCount);
+  if (isOneShort) notes.push(`The rows have no field for the last column, ${quote(found[namedCount - 1])}.`);
+  const firstDataRow = (hasUnits ? below[0] : header).row + 1;
+  return { names: distinctNames(found, notes), row: header.row, firstDataRow, leastFields: namedCount - Number(isOneShort), notes };
 }
 
 /** Finds the header among the first rows of a file or sheet, from which `skip` rows have been taken already. */
 export function readHeader(rows: readonly SampleRow[], options: ReadOptions, place: string, skip: number): Header {
   const lines = linesOf(rows);
-  if (lines.length === 0)
+  if (lines.length === 0) {
     throw new FoldwiseError("bad-file", `${place} is empty${skip > 0 ? " below the rows to skip" : ""}.`);
+  }
   const body = bodyOf(lines);
-  const notes: string[] = [];
   if (options.header === false) {
-    const names = distinctNames(new Array(body.width).fill(""), notes);
-    return { names, row: -1, firstDataRow: 0, leastFields: body.width, notes };
+    return { names: distinctNames(new Array(body.width).fill(""), []), row: -1, firstDataRow: 0, leastFields: body.width, notes: [] };
   }
-  const index = options.skip === undefined ? findHeader(lines, body) : 0;
-  const [header, ...below] = lines.slice(index);
-  const rowNumber = (line: Line): number => skip + line.row + 1;
-  if (options.header === undefined && below.length > 0 && isData(header, body) && !hasNumberedNames(header, body)) {
-    const choices =
-      "If there is no header, use { header: false } (--no-header). If these are names, use { header: true } (--header).";
-    throw new FoldwiseError(
-      "ambiguous-data",
-      `${place}, row ${rowNumber(header)} looks like data, not column names. ${choices}`,
-    );
+  const named = findNamed(lines, options);
+  const index = options.skip === undefined ? (named ?? findHeader(lines, body)) : 0;
+  const row = skip + lines[index].row + 1;
+  const isSure = options.header || named === index || index === lines.length - 1;
+  if (!isSure && isData(lines[index], body) && !hasNumberedNames(lines[index], body)) {
+    const without = "If there is no header, use { header: false } (--no-header).";
+    const advice = `${without} If these are names, use { header: true } (--header).`;
+    throw new FoldwiseError("ambiguous-data", `${place}, row ${row} looks like data, not column names. ${advice}`);
   }
-  if (index > 0) {
-    notes.push(
-      `Took row ${rowNumber(header)} as the header, and left out ${counted(index, "row")} above it. The skip option (--skip) sets this.`,
-    );
-  }
-  const isOffset = hasRowNames(header, below);
-  if (isOffset) notes.push("The header is one field short, so the first column is taken as row names.");
-  const found = isOffset ? ["", ...header.fields] : header.fields;
-  const next = below.length > 1 ? judge(below[0], body) : undefined;
-  const hasUnits = next !== undefined && next.values === 0 && (next.words > 1 || isUnits(below[0], body));
-  if (hasUnits) {
-    const example = quote(below[0].fields.findLast(Boolean));
-    notes.push(`Left out row ${rowNumber(below[0])}, which holds units or descriptions such as ${example}.`);
-  }
-  const namedCount = found.findLastIndex(Boolean) + 1;
-  const isOneShort =
-    below.length > 0 && below.every(({ fields }) => fields.length < namedCount) && body.width === namedCount - 1;
-  if (isOneShort) notes.push(`The rows have no field for the last column, ${quote(found[namedCount - 1])}.`);
-  return {
-    names: distinctNames(found, notes),
-    row: header.row,
-    firstDataRow: (hasUnits ? below[0] : header).row + 1,
-    leastFields: namedCount - Number(isOneShort),
-    notes,
-  };
+  const above = `left out ${counted(index, "row")} above it`;
+  const notes = index > 0 ? [`Took row ${row} as the header, and ${above}. The skip option (--skip) sets this.`] : [];
+  return headerAt(lines.slice(index), body, options, skip, notes);
 }

@@ -4,6 +4,8 @@ import { type DecimalMark, readNumber } from "../cells/numbers.ts";
 import type { Rules } from "../cells/rules.ts";
 import { tidyText } from "../labels.ts";
 
+export const FOOTER_NOTE = "Left out the lines of text below the table.";
+
 const SUMMARY =
   /^(?:(?:grand |overall )?totals?|sum|average|mean|median|min|max|count|summe|gesamt|totale|totaal|合計|合计|итого)\s?:?$/i;
 const MOST_SUMMARY_ROWS = 8;
