@@ -22,9 +22,9 @@ export interface Choice extends Omit<RawColumn, "cells"> {
 }
 
 /** The columns to read from a source with these names, in the source's order and the caller's spelling. */
-export function chooseColumns(names: readonly string[], options: ColumnOptions, place: string): Choice[] {
+export function chooseColumns(names: readonly string[], options: ColumnOptions, place: string, advice = ""): Choice[] {
   const { types = {}, columns, drop = [], schema } = options;
-  const find = (wanted: readonly string[]): number[] => matchColumns(names, wanted, place);
+  const find = (wanted: readonly string[]): number[] => matchColumns(names, wanted, place, advice);
   const typed = new Map(find(Object.keys(types)).map((position, index) => [position, Object.values(types)[index]]));
   const trained = new Map(
     find(schema?.map(({ name }) => name) ?? []).map((position, index) => [position, schema?.[index]]),

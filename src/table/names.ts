@@ -1,10 +1,13 @@
 import { didYouMean, FoldwiseError, quote } from "../common/index.ts";
 import { tidyText } from "./labels.ts";
 
-export function unknownColumn(name: string, known: Iterable<string>, place = "the table", advice = ""): FoldwiseError {
-  return new FoldwiseError(
-    "unknown-column",
-    `No column ${quote(name)} in ${place}.${didYouMean(name, known) || advice}`,
+const LISTED_NAMES = 8;
+
+export function unknownColumn(name: string, known: readonly string[], place = "the table", advice = ""): FoldwiseError {
+  const list = known.slice(0, LISTED_NAMES).map(quote).join(", ") + (known.length > LISTED_NAMES ? ", …" : "");
+  const hint = didYouMean(name, known) || ` The columns are ${list || "none"}.${advice}`;
+  return new FoldwiseError("unknown-column",
+    `No column ${quote(name)} in ${place}.${hint}`,
   );
 }
 
@@ -13,13 +16,20 @@ export function looseName(name: string): string {
 }
 
 function ambiguousColumn(name: string, choices: readonly string[]): FoldwiseError {
-  return new FoldwiseError("ambiguous-data", `The column ${quote(name)} could be ${choices.map(quote).join(" or ")}. Match the letter case.`);
+  return new FoldwiseError(
+    "ambiguous-data",
+    `The column ${quote(name)} could be ${choices.map(quote).join(" or ")}. Match the letter case.`,
+  );
 }
 
 /** Finds the one of `names` that differs from a name only in case, space or Unicode form, and is not itself `wanted`. */
-export function looseMatcher(names: readonly string[], wanted: ReadonlySet<string>): (name: string) => string | undefined {
+export function looseMatcher(
+  names: readonly string[],
+  wanted: ReadonlySet<string>,
+): (name: string) => string | undefined {
   const byKey = new Map<string, string[]>();
-  for (const name of names) if (!wanted.has(name)) byKey.set(looseName(name), [...(byKey.get(looseName(name)) ?? []).slice(0, 2), name]);
+  for (const name of names)
+    if (!wanted.has(name)) byKey.set(looseName(name), [...(byKey.get(looseName(name)) ?? []).slice(0, 2), name]);
   return (name) => {
     const matches = byKey.get(looseName(name)) ?? [];
     if (matches.length > 1) throw ambiguousColumn(name, matches);
@@ -28,7 +38,7 @@ export function looseMatcher(names: readonly string[], wanted: ReadonlySet<strin
 }
 
 /** The position in `names` of each wanted column. */
-export function matchColumns(names: readonly string[], wanted: readonly string[], place?: string): number[] {
+export function matchColumns(names: readonly string[], wanted: readonly string[], place?: string, advice = ""): number[] {
   if (wanted.length === 0) return [];
   const positions = new Map(names.map((name, index) => [name, index]));
   const claims = new Map<number, string>();
@@ -36,7 +46,7 @@ export function matchColumns(names: readonly string[], wanted: readonly string[]
   return wanted.map((name) => {
     if (!positions.has(name)) match ??= looseMatcher(names, new Set(wanted));
     const position = positions.get(name) ?? positions.get(match?.(name) ?? name);
-    if (position === undefined) throw unknownColumn(name, names, place);
+    if (position === undefined) throw unknownColumn(name, names, place, advice);
     const claim = claims.get(position) ?? name;
     if (claim !== name) throw ambiguousColumn(names[position], [claim, name]);
     claims.set(position, name);

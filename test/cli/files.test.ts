@@ -14,14 +14,18 @@ const succeeded = async (...args) => {
   return stdout;
 };
 const train = (path, formula, ...flags) => ["train", path, formula, "--model", "linear", "--out", model, ...flags];
-const predictions = async (path, ...flags) => (await succeeded("predict", model, path, ...flags)).trimEnd().split("\n").slice(1);
+const predictions = async (path, ...flags) =>
+  (await succeeded("predict", model, path, ...flags)).trimEnd().split("\n").slice(1);
 
 // Town names with no comma let each form below be made by simple replacement.
 const clean = readFileSync(cleanPath, "utf8").replaceAll('"New York, NY"', "Paris");
 const [header, ...lines] = clean.trimEnd().split("\n");
 const body = `${lines.join("\n")}\n`;
 const withCells = (column, write, separator = ",") =>
-  [header.split(","), ...lines.map((line, row) => line.split(",").map((cell, index) => (index === column ? write(cell, row) : cell)))]
+  [
+    header.split(","),
+    ...lines.map((line, row) => line.split(",").map((cell, index) => (index === column ? write(cell, row) : cell))),
+  ]
     .map((cells) => cells.join(separator))
     .join("\n");
 const withSizes = (write, separator?) => withCells(2, (cell) => cell && write(cell), separator);
@@ -46,7 +50,8 @@ describe("the same model as from the clean file", () => {
   test.each(
     Object.entries({
       tabs: clean.replaceAll(",", "\t"),
-      bars: clean.replaceAll(",", "|"),
+      colons: clean.replaceAll(",", ":"),
+bars: clean.replaceAll(",", "|"),
       "a sep= line": `sep=;\n${clean.replaceAll(",", ";")}`,
       "spaces around fields": clean.replaceAll(",", " , "),
       "mixed line ends": clean.replace(/\n(?=K)/g, "\r\n").replace(/\n(?=O)/g, "\r"),
@@ -61,14 +66,17 @@ describe("the same model as from the clean file", () => {
       "duplicate names": [`${header},price`, ...lines.map((line) => `${line},`)].join("\n"),
       "a title and export details": `Flats\nExported,2024-12-01\n\n${clean}`,
       "a row of units": `${header}\n,,m²,,,EUR\n${body}`,
-      "decimal commas": clean.replaceAll(",", ";").replaceAll(".", ","),
+      "a totals row": `${clean}Total,,,,,7424.3\n`,
+"decimal commas": clean.replaceAll(",", ";").replaceAll(".", ","),
       "thousands commas": withSizes((cell) => `"${grouped(cell, "en")}"`),
       "thousands points": withSizes((cell) => grouped(cell, "de"), ";"),
       "thousands spaces": withSizes((cell) => grouped(cell, "fr"), ";"),
       "currency signs": withSizes((cell) => `$${cell}`),
       "percent signs": withSizes((cell) => `${Math.round(cell * 100)}%`),
       exponents: withSizes((cell) => Number(cell).toExponential().toUpperCase()),
-      ...Object.fromEntries(["?", "n/a", "#DIV/0!", "NA"].map((word) => [`${word} for missing`, withCells(2, (cell) => cell || word)])),
+      ...Object.fromEntries(
+        ["?", "n/a", "#DIV/0!", "NA"].map((word) => [`${word} for missing`, withCells(2, (cell) => cell || word)]),
+      ),
       "the day first": withDays("$3/$2/$1"),
       "the month first": withDays("$2/$3/$1"),
       "written dates": withCells(1, (cell) => `"${new Date(cell).toUTCString().slice(0, 16)}"`),
@@ -90,8 +98,13 @@ describe("the same model as from the clean file", () => {
 describe("a message names the cause and the flag that settles it", () => {
   test.each([
     ["bytes that do not decode", Buffer.from(clean, "latin1"), /not UTF-8.*--encoding/, ["--encoding", "windows-1252"]],
-    ["one stray word", withCells(2, (cell) => cell || "about 12"), /row 6, column "size": "about 12".*--missing/, ["--missing", "about 12"]],
-    ["an uncommon separator", clean.replaceAll(",", ":"), /--separator/, ["--separator", ":"]],
+    [
+      "one stray word",
+      withCells(2, (cell) => cell || "about 12"),
+      /row 6, column "size": "about 12".*--missing/,
+      ["--missing", "about 12"],
+    ],
+    
   ])("%s", async (_, contents, message, flags) => {
     const path = file("unclear.csv", contents);
     await succeeded(...train(file("clean.csv"), "price"));
@@ -117,7 +130,13 @@ describe("a message names the cause and the flag that settles it", () => {
     else expect(predicted).toBeCloseTo(answer, 6);
   });
 
-  test("another sheet", async () => {
+  test("an uncommon separator", async () => {
+const path = file("unclear.csv", clean.replaceAll(",", "!"));
+expect((await foldwise(...train(path, "price ~ size"))).stderr).toMatch(/The columns are "town!day.*--separator/);
+await expectClean(path, "--separator", "!");
+});
+
+test("another sheet", async () => {
     const workbook = `${folder}/libreoffice.xlsx`;
     expect((await foldwise(...train(workbook, "rate ~ year"))).stderr).toMatch(/No column "rate".*"Flats".*--sheet/s);
     await succeeded("fit", workbook, "rate ~ year", "--model", "linear", "--sheet", "Rates", "--out", model);
@@ -126,7 +145,8 @@ describe("a message names the cause and the flag that settles it", () => {
 });
 
 describe("text stays text", () => {
-  const levels = (name, codes) => `${name},y\n${Array.from({ length: 30 }, (_, row) => `${codes[row % 3]},${10 * (row % 3)}`).join("\n")}`;
+  const levels = (name, codes) =>
+    `${name},y\n${Array.from({ length: 30 }, (_, row) => `${codes[row % 3]},${10 * (row % 3)}`).join("\n")}`;
 
   test.each([
     ["a quoted NA among country codes", "g", ["DE", '"NA"', "US"]],

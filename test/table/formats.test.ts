@@ -67,7 +67,7 @@ describe("JSON", () => {
     '{"count":2,"results":[{"x":1,"g":"a"},{"x":null,"g":"b"}]}',
     '{"x":[1,NaN],"g":["a","b"]}',
     '[["x","g"],[1,"a"],[null,"b"]]',
-'[["A title"],["x","g"],[1,"a"],[null,"b"],[],["Source: us"]]',
+    '[["A title"],["x","g"],[1,"a"],[null,"b"],[],["Source: us"]]',
     '\ufeff{"x":1,"g":"a"}\r\n\r\n{"x":"n/a","g":"b"}',
     '[{"x":"1","g":"a"},{"x":"","g":"b"}]',
   ])("%s", async (text) => expect(contents(await json(text))).toEqual({ x: [1, null], g: ["a", "b"] }));

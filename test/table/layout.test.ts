@@ -48,8 +48,8 @@ describe("a file as people save it reads as the clean one", () => {
       "a row of dashes for units": `${header},-,-\n${body}`,
       "a footnote": `${text}\nSource: the 2024 survey\n`,
       "padded footnotes": `${text},,\nSource: the survey,,\n* rounded,,\n`,
-"a footnote with a comma": `${text}\nMade by us, in May\n`,
-"a database's row count": `${text}(4 rows)\n`,
+      "a footnote with a comma": `${text}\nMade by us, in May\n`,
+      "a database's row count": `${text}(4 rows)\n`,
     }),
   )("%s", async (_, file) => {
     expect(contents(await read(file))).toEqual(clean);
@@ -74,8 +74,8 @@ describe("headers", () => {
     ["0,1,2\n5,3,4\n", { 0: [5], 1: [3], 2: [4] }],
     ["Source,Survey\nRows,2\n\nx,y\n1,2\n3,4\n", { x: [1, 3], y: [2, 4] }],
     ["Sales report, Q1\nx,y\n1,2\n3,4\n", { x: [1, 3], y: [2, 4] }],
-["name,x\nAl,1\n\nAnn Lee,\nBo,2\n", { name: ["Al", "Ann Lee", "Bo"], x: [1, null, 2] }],
-["People\nname,town\nAnn,Oslo\nBob,Rome\n", { name: ["Ann", "Bob"], town: ["Oslo", "Rome"] }],
+    ["name,x\nAl,1\n\nAnn Lee,\nBo,2\n", { name: ["Al", "Ann Lee", "Bo"], x: [1, null, 2] }],
+    ["People\nname,town\nAnn,Oslo\nBob,Rome\n", { name: ["Ann", "Bob"], town: ["Oslo", "Rome"] }],
     ['"unit\nprice",#\n1,2\n', { "unit price": [1], "#": [2] }],
     ["# of rooms,y\n1,2\n3,4\n", { "# of rooms": [1, 3], y: [2, 4] }],
     ["x,y\n", { x: [], y: [] }],
@@ -112,16 +112,18 @@ describe("headers", () => {
   });
 
   test("a first row of words is data when its labels recur, or its columns are known to be text", async () => {
-expect((await refusal(read("g,x,y\na,refused,refused\nb,1,2\na,3,4\nb,5,6\n"))).message).toMatch(/row 2, column "x"/);
-const schema = [{ name: "code", type: "category" }] as const;
-expect((await read("code\nkg\n1\n2\n", { schema })).column("code")).toEqual(["kg", "1", "2"]);
-});
+    expect((await refusal(read("g,x,y\na,refused,refused\nb,1,2\na,3,4\nb,5,6\n"))).message).toMatch(
+      /row 2, column "x"/,
+    );
+    const schema = [{ name: "code", type: "category" }] as const;
+    expect((await read("code\nkg\n1\n2\n", { schema })).column("code")).toEqual(["kg", "1", "2"]);
+  });
 
-test("the columns asked for show the header, and keep the spelling asked for", async () => {
-expect(contents(await read("By,Us\nA,B\nu,v\n", { columns: ["a", "b"] }))).toEqual({ a: ["u"], b: ["v"] });
-});
+  test("the columns asked for show the header, and keep the spelling asked for", async () => {
+    expect(contents(await read("By,Us\nA,B\nu,v\n", { columns: ["a", "b"] }))).toEqual({ a: ["u"], b: ["v"] });
+  });
 
-test("whatever is left out is noted", async () => {
+  test("whatever is left out is noted", async () => {
     expect((await read(`Sales\n${header},cm,kg\n${body}Total,4.75,105\n`)).notes).toEqual([
       "Took row 2 as the header, and left out 1 row above it. The skip option (--skip) sets this.",
       'Left out row 3, which holds units or descriptions such as "kg".',
@@ -130,7 +132,11 @@ test("whatever is left out is noted", async () => {
     expect((await read(text)).notes).toEqual([]);
   });
 
-  test("a last row named Total stays when it adds nothing up", async () => {
+  test("a totals row goes though the column with its label is not read", async () => {
+expect((await read(`${text}Total,4.75,105\n`, { columns: ["y"] })).column("y")).toEqual(clean.y);
+});
+
+test("a last row named Total stays when it adds nothing up", async () => {
     expect((await read(`${text}Total,1,2\n`)).rowCount).toBe(5);
   });
 });

@@ -99,9 +99,9 @@ export function strayError(column: RawColumn, row: number, rules: Rules, type: C
   const asMissing = `read it as missing with { missing: [${quote(cell)}] } (--missing ${shellWord(cell)})`;
   const expected = type === "boolean" ? "true or false" : `a ${type}`;
   let complaint = `is not ${expected}. Correct it, or ${asMissing}.`;
-  if (column.isTrained)
-    complaint = `is not ${expected}, as this column was in training. Correct it, or leave it empty.`;
-  else if (column.type === undefined) {
+  if (column.isTrained) {
+    complaint = `is not ${expected}, as this column was in training. Correct it, or ${rules.style.isFile ? asMissing : "give null"}.`;
+  } else if (column.type === undefined) {
     const asText = `read the column as text with ${typeSetting(column.name, "category")}`;
     complaint = `is not ${expected}, as others in the column are. Correct it, ${asMissing}, or ${asText}.`;
   }

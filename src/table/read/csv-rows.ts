@@ -9,6 +9,7 @@ import { scanNumber } from "./plain-number.ts";
 import { RecentTexts } from "./recent-texts.ts";
 import { RowNumbers } from "./row-numbers.ts";
 import type { Scanner } from "./scanner.ts";
+import { Totals } from "./totals.ts";
 
 const COMMA_BYTE = 44;
 
@@ -21,6 +22,7 @@ function isEndMark(line: string): boolean {
 export class CsvRows {
   cells: Cells[] = [];
   rowCount = 0;
+  readonly totals = new Totals();
   rowNumbers = new RowNumbers();
   /** The number in the file of the row to be read next. */
   fileRow: number;
@@ -89,6 +91,7 @@ export class CsvRows {
       const end = numbers === undefined ? -1 : scanNumber(scanner, scanner.position, allowsComma, numbers, row);
       if (end < 0 || !scanner.endField(end)) {
         if (!this.#scanField(scanner)) return false;
+        if (filledCount === 0) this.totals.see(row, scanner.text, scanner.start, scanner.end);
         if (scanner.start < scanner.end || (width === 1 && scanner.isQuoted)) filledCount = fieldCount + 1;
         if (fieldCount < width) this.#storeField(scanner, fieldCount, row);
       } else filledCount = fieldCount + 1;
@@ -98,7 +101,8 @@ export class CsvRows {
     else if (fieldCount < this.#header.leastFields || filledCount > width) {
       this.#refuseRow(scanner.text.slice(start, scanner.position).trim(), fieldCount, row);
     } else {
-      if (filledCount === 1 && width > 1 && this.#startsFooter(scanner.text.slice(start, scanner.position))) this.footer ??= { row };
+      if (filledCount === 1 && width > 1 && this.#startsFooter(scanner.text.slice(start, scanner.position)))
+        this.footer ??= { row };
       else if (this.footer) this.#resumeTable();
       this.#acceptRow(row);
     }

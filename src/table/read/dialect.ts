@@ -7,6 +7,7 @@ import { type Block, Scanner } from "./scanner.ts";
 
 /** On a tie the first wins: commas are the likeliest to be part of a cell. */
 const SEPARATORS = ["\t", ";", "|", ","];
+const RARE_SEPARATORS = [" ", ":", "^", "~"];
 const SAMPLE_CHARACTERS = 2 ** 18;
 const LEAST_SAMPLE_ROWS = 8;
 
@@ -61,9 +62,9 @@ function fitOf(rows: readonly TextRow[]): number {
   return (split.length + Math.max(0, ...counts.values())) / Math.max(1, rows.length);
 }
 
-/** Spaces are common in text, so they separate only a regular table that has numbers or quotes. */
-function isSpaceSeparated(rows: readonly TextRow[]): boolean {
-  const [header = 0, ...widths] = rows.map(({ fields }) => fields.filter(Boolean).length);
+/** Spaces and colons are common in text, so they separate only a regular table that has numbers or quotes. */
+function isRegularTable(rows: readonly TextRow[]): boolean {
+  const [header = 0, ...widths] = rows.map(({ fields }) => fields.findLastIndex(Boolean) + 1);
   const last = rows.at(-1);
   const isRegular = header > 1 && widths.every((width) => width === widths[0]) && [0, 1].includes(widths[0] - header);
   return (
@@ -80,12 +81,12 @@ function isOneColumn([header, ...body]: readonly TextRow[]): boolean {
 }
 
 export function findSeparator(block: Block, skip: number, place: string): string {
-  const samples = SEPARATORS.map((separator) => tableRows(sampleRows(block, separator, skip, place)));
+  const samples = SEPARATORS.map((separator) => (block.text.includes(separator) ? tableRows(sampleRows(block, separator, skip, place)) : []));
   const fits = samples.map(fitOf);
   const best = fits.indexOf(Math.max(...fits));
   if (fits[best] > 0 && SEPARATORS[best] === "," && isOneColumn(samples[best])) return "\t";
-  if (fits[best] <= 1 && isSpaceSeparated(tableRows(sampleRows(block, " ", skip, place)))) return " ";
-  return fits[best] > 0 ? SEPARATORS[best] : ",";
+  const rare = fits[best] > 1 ? undefined : RARE_SEPARATORS.find((separator) => isRegularTable(tableRows(sampleRows(block, separator, skip, place))));
+  return rare ?? (fits[best] > 0 ? SEPARATORS[best] : ",");
 }
 
 /** What quotes mean in a file, from its header and the rows below it. */

@@ -8,7 +8,7 @@ import { readHeader, SAMPLE_ROWS } from "./header.ts";
 import { isFootnote } from "./lines.ts";
 import type { ReadOptions } from "./options.ts";
 import { RowNumbers } from "./row-numbers.ts";
-import { FOOTER_NOTE, rowsAboveTotal } from "./totals.ts";
+import { FOOTER_NOTE, Totals } from "./totals.ts";
 
 export type Grid = readonly (readonly unknown[])[];
 
@@ -43,17 +43,20 @@ export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, n
     isFilled(row) ? Array.from({ length: width }, (_, column) => textOf(row[column])) : [];
   const sample = grid.slice(skip, filled[SAMPLE_ROWS]).map((row) => ({ fields: fieldsOf(row) }));
   const header = readHeader(sample, options, place, skip);
-  const choices = chooseColumns(header.names, options, place);
+  const choices = chooseColumns(header.names, options, place, " For other rows or another sheet, see the skip and sheet options (--skip, --sheet).");
   const below = filled.filter((index) => index >= skip + header.firstDataRow);
   const dataRows = header.names.length > 1 ? aboveFooter(grid, below) : below;
   if (dataRows.length < below.length) header.notes.push(FOOTER_NOTE);
   const cells = choices.map(() => new Cells(place, dataRows.length));
   const rowNumbers = new RowNumbers();
+  const totals = new Totals();
   for (const [row, index] of dataRows.entries()) {
     rowNumbers.record(row, index + 1);
+    const first = grid[index].find((value) => value !== null && value !== "");
+    if (typeof first === "string") totals.see(row, first);
     for (const [column, { position }] of choices.entries()) cells[column].set(row, grid[index][position]);
   }
   const style = { cells: "written", quoting: "all", isFile: true } as const;
   const rules: Rules = { options, style, notes: [...notes, ...header.notes], locate: rowNumbers.locator(place) };
-  return assemble(choices, cells, rowsAboveTotal(cells, dataRows.length, rules), rules);
+  return assemble(choices, cells, totals.rowsAbove(cells, dataRows.length, rules.notes), rules);
 }

@@ -1,6 +1,20 @@
 import { counted, FoldwiseError, quote } from "../../common/index.ts";
 import { distinctNames, looseName } from "../names.ts";
-import { type Body, bodyOf, describesColumns, hasNumberedNames, isComment, isData, isFullHeader, isUnits, isWide, type Line, linesOf, MOST_ROWS_ABOVE, type SampleRow } from "./lines.ts";
+import {
+  type Body,
+  bodyOf,
+  describesColumns,
+  hasNumberedNames,
+  isComment,
+  isData,
+  isFullHeader,
+  isUnits,
+  isWide,
+  type Line,
+  linesOf,
+  MOST_ROWS_ABOVE,
+  type SampleRow,
+} from "./lines.ts";
 import type { ReadOptions } from "./options.ts";
 
 /** How many rows that are not empty are looked at. */
@@ -23,13 +37,16 @@ function followsGap(lines: readonly Line[], index: number): boolean {
 
 /** Of several rows that could each be the header, the likeliest. */
 function likeliest(candidates: readonly number[], lines: readonly Line[], body: Body): number | undefined {
-  const isSetApart = (index: number): boolean => followsGap(lines, index) && !followsGap(lines, index + 1) && (index > 1 || body.kinds.size > 1);
+  const isSetApart = (index: number): boolean =>
+    followsGap(lines, index) && !followsGap(lines, index + 1) && (index > 1 || body.kinds.size > 1);
   // Names of groups of columns repeat, and an export's "Source: …" is as wide as a table of two columns.
   const isNames = (index: number): boolean => {
     const names = lines[index].fields.filter(Boolean);
     return new Set(names).size === names.length && !(names.length === 2 && /[ :]/.test(names.join("")));
   };
-  return candidates.findLast(isSetApart) ?? (body.kinds.size > 1 ? candidates.find(isNames) : undefined) ?? candidates[0];
+  return (
+    candidates.findLast(isSetApart) ?? (body.kinds.size > 1 ? candidates.find(isNames) : undefined) ?? candidates[0]
+  );
 }
 
 /** The position in `lines` of the header. What lies above it is titles, export details or names of groups of columns. */
@@ -38,11 +55,17 @@ function findHeader(lines: readonly Line[], body: Body): number {
   const lead = lines.slice(0, Math.min(MOST_ROWS_ABOVE, firstData < 0 ? 2 : firstData));
   const wide = lines.slice(0, MOST_ROWS_ABOVE).findIndex((line) => isWide(line, body));
   const isCandidate = (line: Line, index: number): boolean =>
-    isFullHeader(line, body) && (!isComment(line.fields[0]) || index === lead.length - 1) && !(index > wide && isUnits(line, body));
+    isFullHeader(line, body) &&
+    (!isComment(line.fields[0]) || index === lead.length - 1) &&
+    !(index > wide && isUnits(line, body));
   const candidates = lead.flatMap((line, index) => (isCandidate(line, index) ? index : []));
   // A header with few names, or R's over row names, is right above the data.
-  const isAboveData = wide > 0 && wide === firstData && !followsGap(lines, wide) && lines[wide - 1].fields.length >= body.width - 1;
-  return likeliest(candidates, lines, body) ?? (isAboveData && !hasNumberedNames(lines[wide], body) ? wide - 1 : Math.max(0, wide));
+  const isAboveData =
+    wide > 0 && wide === firstData && !followsGap(lines, wide) && lines[wide - 1].fields.length >= body.width - 1;
+  return (
+    likeliest(candidates, lines, body) ??
+    (isAboveData && !hasNumberedNames(lines[wide], body) ? wide - 1 : Math.max(0, wide))
+  );
 }
 
 /** The first line that has every column that the caller asked for. */
@@ -70,7 +93,13 @@ function withoutText(body: Body, names: readonly string[], { schema = [], types 
   return { ...body, kinds: new Map([...body.kinds].filter(([column]) => !texts.has(looseName(names[column] ?? "")))) };
 }
 
-function headerAt([header, ...below]: readonly Line[], body: Body, options: ReadOptions, skip: number, notes: string[]): Header {
+function headerAt(
+  [header, ...below]: readonly Line[],
+  body: Body,
+  options: ReadOptions,
+  skip: number,
+  notes: string[],
+): Header {
   const isOffset = hasRowNames(header, below);
   if (isOffset) notes.push("The header is one field short, so the first column is taken as row names.");
   const found = isOffset ? ["", ...header.fields] : header.fields;
@@ -83,7 +112,13 @@ function headerAt([header, ...below]: readonly Line[], body: Body, options: Read
   const isOneShort = body.width === namedCount - 1 && below.every(({ fields }) => fields.length < namedCount);
   if (isOneShort) notes.push(`The rows have no field for the last column, ${quote(found[namedCount - 1])}.`);
   const firstDataRow = (hasUnits ? below[0] : header).row + 1;
-  return { names: distinctNames(found, notes), row: header.row, firstDataRow, leastFields: namedCount - Number(isOneShort), notes };
+  return {
+    names: distinctNames(found, notes),
+    row: header.row,
+    firstDataRow,
+    leastFields: namedCount - Number(isOneShort),
+    notes,
+  };
 }
 
 /** Finds the header among the first rows of a file or sheet, from which `skip` rows have been taken already. */
@@ -94,7 +129,13 @@ export function readHeader(rows: readonly SampleRow[], options: ReadOptions, pla
   }
   const body = bodyOf(lines);
   if (options.header === false) {
-    return { names: distinctNames(new Array(body.width).fill(""), []), row: -1, firstDataRow: 0, leastFields: body.width, notes: [] };
+    return {
+      names: distinctNames(new Array(body.width).fill(""), []),
+      row: -1,
+      firstDataRow: 0,
+      leastFields: body.width,
+      notes: [],
+    };
   }
   const named = findNamed(lines, options);
   const index = options.skip === undefined ? (named ?? findHeader(lines, body)) : 0;

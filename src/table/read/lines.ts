@@ -6,7 +6,8 @@ import { tidyText } from "../labels.ts";
 export const MOST_ROWS_ABOVE = 40;
 /** Enough columns to tell a header from data. */
 const JUDGED_COLUMNS = 64;
-const UNIT_WORD = /^(?:[([].*[)\]]|(?:unit|year|yr|month|day|hour|minute|second|sec|pound|dollar)s?|s|inches|count|mmHg|mpg|hp|[°\p{L}]{1,5}\/[\p{L}²³23]{1,4})$/iu;
+const UNIT_WORD =
+  /^(?:[([].*[)\]]|(?:unit|year|yr|month|day|hour|minute|second|sec|pound|dollar)s?|s|inches|count|mmHg|mpg|hp|[°\p{L}]{1,5}\/[\p{L}²³23]{1,4})$/iu;
 
 export interface SampleRow {
   readonly fields: readonly string[];
@@ -88,7 +89,8 @@ export function isData(line: Line, body: Body): boolean {
 
 /** Has a word over every column of values and a name over every other, bar a first column of row names. */
 export function isFullHeader({ fields, readings }: Line, { kinds, used }: Body): boolean {
-  const isNamed = (column: number): boolean => (kinds.has(column) ? readings[column]?.kind === "word" : Boolean(fields[column]));
+  const isNamed = (column: number): boolean =>
+    kinds.has(column) ? readings[column]?.kind === "word" : Boolean(fields[column]);
   return kinds.size > 0 && used.every((column) => isNamed(column) || (column === 0 && !fields[0] && used.length > 1));
 }
 
@@ -110,7 +112,8 @@ export function isUnits(line: Line, body: Body): boolean {
 export function describesColumns(line: Line, body: Body): boolean {
   const { values, words } = judge(line, body);
   const isLabel = (column: number): boolean =>
-    line.readings[column]?.kind === "word" && body.lines.some((other) => other !== line && other.fields[column] === line.fields[column]);
+    line.readings[column]?.kind === "word" &&
+    body.lines.some((other) => other !== line && other.fields[column] === line.fields[column]);
   return body.kinds.size > 0 && values === 0 && (words.length > 1 || isUnits(line, body)) && !body.used.some(isLabel);
 }
 
