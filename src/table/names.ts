@@ -6,9 +6,7 @@ const LISTED_NAMES = 8;
 export function unknownColumn(name: string, known: readonly string[], place = "the table", advice = ""): FoldwiseError {
   const list = known.slice(0, LISTED_NAMES).map(quote).join(", ") + (known.length > LISTED_NAMES ? ", …" : "");
   const hint = didYouMean(name, known) || ` The columns are ${list || "none"}.${advice}`;
-  return new FoldwiseError("unknown-column",
-    `No column ${quote(name)} in ${place}.${hint}`,
-  );
+  return new FoldwiseError("unknown-column", `No column ${quote(name)} in ${place}.${hint}`);
 }
 
 export function looseName(name: string): string {
@@ -38,7 +36,12 @@ export function looseMatcher(
 }
 
 /** The position in `names` of each wanted column. */
-export function matchColumns(names: readonly string[], wanted: readonly string[], place?: string, advice = ""): number[] {
+export function matchColumns(
+  names: readonly string[],
+  wanted: readonly string[],
+  place?: string,
+  advice = "",
+): number[] {
   if (wanted.length === 0) return [];
   const positions = new Map(names.map((name, index) => [name, index]));
   const claims = new Map<number, string>();
@@ -56,7 +59,7 @@ export function matchColumns(names: readonly string[], wanted: readonly string[]
 
 /** Tidy, distinct names: `column3` for an empty third one, and `price_2` for a second `price`. */
 export function distinctNames(found: readonly string[], notes: string[]): string[] {
-  const tidy = found.map((name) => tidyText(name).replace(/\s*[\r\n]\s*/g, " "));
+  const tidy = found.map((name) => tidyText(name).replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? " " : space)));
   const taken = new Set(tidy);
   const copies = new Map<string, number>();
   return tidy.map((name, position) => {

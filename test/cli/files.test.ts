@@ -51,7 +51,7 @@ describe("the same model as from the clean file", () => {
     Object.entries({
       tabs: clean.replaceAll(",", "\t"),
       colons: clean.replaceAll(",", ":"),
-bars: clean.replaceAll(",", "|"),
+      bars: clean.replaceAll(",", "|"),
       "a sep= line": `sep=;\n${clean.replaceAll(",", ";")}`,
       "spaces around fields": clean.replaceAll(",", " , "),
       "mixed line ends": clean.replace(/\n(?=K)/g, "\r\n").replace(/\n(?=O)/g, "\r"),
@@ -67,7 +67,7 @@ bars: clean.replaceAll(",", "|"),
       "a title and export details": `Flats\nExported,2024-12-01\n\n${clean}`,
       "a row of units": `${header}\n,,m²,,,EUR\n${body}`,
       "a totals row": `${clean}Total,,,,,7424.3\n`,
-"decimal commas": clean.replaceAll(",", ";").replaceAll(".", ","),
+      "decimal commas": clean.replaceAll(",", ";").replaceAll(".", ","),
       "thousands commas": withSizes((cell) => `"${grouped(cell, "en")}"`),
       "thousands points": withSizes((cell) => grouped(cell, "de"), ";"),
       "thousands spaces": withSizes((cell) => grouped(cell, "fr"), ";"),
@@ -104,7 +104,6 @@ describe("a message names the cause and the flag that settles it", () => {
       /row 6, column "size": "about 12".*--missing/,
       ["--missing", "about 12"],
     ],
-    
   ])("%s", async (_, contents, message, flags) => {
     const path = file("unclear.csv", contents);
     await succeeded(...train(file("clean.csv"), "price"));
@@ -131,12 +130,12 @@ describe("a message names the cause and the flag that settles it", () => {
   });
 
   test("an uncommon separator", async () => {
-const path = file("unclear.csv", clean.replaceAll(",", "!"));
-expect((await foldwise(...train(path, "price ~ size"))).stderr).toMatch(/The columns are "town!day.*--separator/);
-await expectClean(path, "--separator", "!");
-});
+    const path = file("unclear.csv", clean.replaceAll(",", "!"));
+    expect((await foldwise(...train(path, "price ~ size"))).stderr).toMatch(/The columns are "town!day.*--separator/);
+    await expectClean(path, "--separator", "!");
+  });
 
-test("another sheet", async () => {
+  test("another sheet", async () => {
     const workbook = `${folder}/libreoffice.xlsx`;
     expect((await foldwise(...train(workbook, "rate ~ year"))).stderr).toMatch(/No column "rate".*"Flats".*--sheet/s);
     await succeeded("fit", workbook, "rate ~ year", "--model", "linear", "--sheet", "Rates", "--out", model);

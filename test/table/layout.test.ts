@@ -133,10 +133,10 @@ describe("headers", () => {
   });
 
   test("a totals row goes though the column with its label is not read", async () => {
-expect((await read(`${text}Total,4.75,105\n`, { columns: ["y"] })).column("y")).toEqual(clean.y);
-});
+    expect((await read(`${text}Total,4.75,105\n`, { columns: ["y"] })).column("y")).toEqual(clean.y);
+  });
 
-test("a last row named Total stays when it adds nothing up", async () => {
+  test("a last row named Total stays when it adds nothing up", async () => {
     expect((await read(`${text}Total,1,2\n`)).rowCount).toBe(5);
   });
 });

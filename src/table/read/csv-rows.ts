@@ -12,6 +12,7 @@ import type { Scanner } from "./scanner.ts";
 import { Totals } from "./totals.ts";
 
 const COMMA_BYTE = 44;
+const JUDGED_CHARACTERS = 200;
 
 /** A database's count of rows, or the end-of-file character of DOS. */
 function isEndMark(line: string): boolean {
@@ -134,7 +135,10 @@ export class CsvRows {
   }
 
   #startsFooter(line: string): boolean {
-    return (this.#emptyRows > 0 || this.footer !== undefined) && isFootnote([line.replace(/^"|[",;|\s]{1,999}$/g, "")]);
+    return (
+      (this.#emptyRows > 0 || this.footer !== undefined) &&
+      isFootnote([line.slice(0, JUDGED_CHARACTERS).replace(/^"|[",;|\s]+$/g, "")])
+    );
   }
 
   #resumeTable(): void {

@@ -112,7 +112,12 @@ export async function* readCsv(whole: Input, options: ReadOptions, batchCells: n
     batchCells === Infinity ? limited(whole, LIMITS.textBytes, "Read it in parts with readBatches.") : whole;
   const { layout, pieces } = await openText(input, options);
   const { header, style, charactersPerRow } = layout;
-  const choices = chooseColumns(header.names, options, input.name, " If the file is misread, see the separator and skip options (--separator, --skip).");
+  const choices = chooseColumns(
+    header.names,
+    options,
+    input.name,
+    " If the file is misread, see the separator and skip options (--separator, --skip).",
+  );
   const batchRows = Math.ceil(batchCells / Math.max(8, choices.length));
   const expectedRows = Math.min((input.size ?? 0) / charactersPerRow, batchRows + (4 * LEAST_BLOCK) / charactersPerRow);
   const rows = new CsvRows(input.name, header, choices, layout.firstRow);
@@ -135,6 +140,7 @@ export async function* readCsv(whole: Input, options: ReadOptions, batchCells: n
   const last = rules();
   if (rows.footer) last.notes.push(FOOTER_NOTE);
   const rowCount = rows.footer?.row ?? rows.rowCount;
-  if (batches.count === 0) yield batches.next(choices, rows.cells, rows.totals.rowsAbove(rows.cells, rowCount, last.notes), last);
+  if (batches.count === 0)
+    yield batches.next(choices, rows.cells, rows.totals.rowsAbove(rows.cells, rowCount, last.notes), last);
   else if (rowCount > 0) yield batches.next(choices, rows.cells, rowCount, last);
 }

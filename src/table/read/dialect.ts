@@ -81,11 +81,16 @@ function isOneColumn([header, ...body]: readonly TextRow[]): boolean {
 }
 
 export function findSeparator(block: Block, skip: number, place: string): string {
-  const samples = SEPARATORS.map((separator) => (block.text.includes(separator) ? tableRows(sampleRows(block, separator, skip, place)) : []));
+  const samples = SEPARATORS.map((separator) =>
+    block.text.includes(separator) ? tableRows(sampleRows(block, separator, skip, place)) : [],
+  );
   const fits = samples.map(fitOf);
   const best = fits.indexOf(Math.max(...fits));
   if (fits[best] > 0 && SEPARATORS[best] === "," && isOneColumn(samples[best])) return "\t";
-  const rare = fits[best] > 1 ? undefined : RARE_SEPARATORS.find((separator) => isRegularTable(tableRows(sampleRows(block, separator, skip, place))));
+  const rare =
+    fits[best] > 1
+      ? undefined
+      : RARE_SEPARATORS.find((separator) => isRegularTable(tableRows(sampleRows(block, separator, skip, place))));
   return rare ?? (fits[best] > 0 ? SEPARATORS[best] : ",");
 }
 

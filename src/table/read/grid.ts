@@ -43,7 +43,12 @@ export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, n
     isFilled(row) ? Array.from({ length: width }, (_, column) => textOf(row[column])) : [];
   const sample = grid.slice(skip, filled[SAMPLE_ROWS]).map((row) => ({ fields: fieldsOf(row) }));
   const header = readHeader(sample, options, place, skip);
-  const choices = chooseColumns(header.names, options, place, " For other rows or another sheet, see the skip and sheet options (--skip, --sheet).");
+  const choices = chooseColumns(
+    header.names,
+    options,
+    place,
+    " For other rows or another sheet, see the skip and sheet options (--skip, --sheet).",
+  );
   const below = filled.filter((index) => index >= skip + header.firstDataRow);
   const dataRows = header.names.length > 1 ? aboveFooter(grid, below) : below;
   if (dataRows.length < below.length) header.notes.push(FOOTER_NOTE);

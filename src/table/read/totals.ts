@@ -5,7 +5,8 @@ import { tidyText } from "../labels.ts";
 
 export const FOOTER_NOTE = "Left out the lines of text below the table.";
 
-const SUMMARY = /(?:(?:grand |overall )?total(?:s|e)?|sum(?:me)?|average|mean|median|min|max|count|gesamt|totaal|合計|合计|итого) ?:?/iy;
+const SUMMARY =
+  /(?:(?:grand |overall )?total(?:s|e)?|sum(?:me)?|average|mean|median|min|max|count|gesamt|totaal|合計|合计|итого) ?:?/iy;
 const MOST_SUMMARY_ROWS = 8;
 /** The cells that a total adds up were often rounded for show. */
 const TOLERANCE = 0.005;
@@ -25,19 +26,31 @@ export class Totals {
   rowsAbove(columns: readonly Cells[], rowCount: number, notes: string[]): number {
     const labels = [...this.#labels].filter(([row]) => row < rowCount).map(([, label]) => label);
     const first = rowCount - labels.length;
-    if (labels.length > MOST_SUMMARY_ROWS || first < 2 || !labels.every((_, index) => this.#labels.has(first + index))) return rowCount;
-    const isBare = (cells: Cells): boolean => labels.every((label, index) => cells.forms[first + index] === EMPTY || cells.textAt(first + index) === label);
-    const isSummed = (cells: Cells): boolean => holdsSummary(cells, labels, first, ".") || holdsSummary(cells, labels, first, ",");
-    if (labels.length === 0 || !((columns.length > 1 && columns.every(isBare)) || columns.some(isSummed))) return rowCount;
-    notes.push(`Left out ${counted(labels.length, "row")} at the end, ${labels.map(quote).join(" and ")}, as a summary of the others.`);
+    if (labels.length > MOST_SUMMARY_ROWS || first < 2 || !labels.every((_, index) => this.#labels.has(first + index)))
+      return rowCount;
+    const isBare = (cells: Cells): boolean =>
+      labels.every((label, index) => cells.forms[first + index] === EMPTY || cells.textAt(first + index) === label);
+    const isSummed = (cells: Cells): boolean =>
+      holdsSummary(cells, labels, first, ".") || holdsSummary(cells, labels, first, ",");
+    if (labels.length === 0 || !((columns.length > 1 && columns.every(isBare)) || columns.some(isSummed)))
+      return rowCount;
+    notes.push(
+      `Left out ${counted(labels.length, "row")} at the end, ${labels.map(quote).join(" and ")}, as a summary of the others.`,
+    );
     return first;
   }
 }
 
 /** Whether a row from `first` on holds the sum or the mean of those above, as its label says. */
-function holdsSummary({ forms, values, texts }: Cells, labels: readonly string[], first: number, mark: DecimalMark): boolean {
+function holdsSummary(
+  { forms, values, texts }: Cells,
+  labels: readonly string[],
+  first: number,
+  mark: DecimalMark,
+): boolean {
   const byText = texts.map((text) => readNumber(tidyText(text))?.[mark] ?? NaN);
-  const valueAt = (row: number): number => (isText(forms[row]) ? byText[values[row]] : forms[row] >= NUMBER ? values[row] : NaN);
+  const valueAt = (row: number): number =>
+    isText(forms[row]) ? byText[values[row]] : forms[row] >= NUMBER ? values[row] : NaN;
   let [sum, count] = [0, 0];
   for (let row = 0; row < first; row++) if (!Number.isNaN(valueAt(row))) [sum, count] = [sum + valueAt(row), count + 1];
   return labels.some((label, index) => {
