@@ -33,10 +33,9 @@ interface Fold {
 
 /** Merging the other folds, where subtracting this one would do, leaves no trace of it even in the last digit. */
 function momentsWithout(tree: readonly Moments[], fold: number): Moments {
-  let node = tree.length / 2 + fold;
-  let moments = tree[node ^ 1];
-  for (node >>= 1; node > 1; node >>= 1) moments = mergeMoments(moments, tree[node ^ 1]);
-  return moments;
+  const siblings: Moments[] = [];
+  for (let node = tree.length / 2 + fold; node > 1; node >>= 1) siblings.push(tree[node ^ 1]);
+  return mergeMoments(siblings);
 }
 
 function sampleWithout({ sample, foldOfRow }: FoldWork, { entries }: Fold): Sample {
@@ -78,7 +77,7 @@ async function momentTree(sample: Sample, folds: readonly Fold[], context: Conte
   );
   // Nodes 0 and 1 are never read, and keep these stand-ins.
   const tree = [...leaves, ...leaves];
-  for (let node = folds.length - 1; node > 1; node--) tree[node] = mergeMoments(tree[2 * node], tree[2 * node + 1]);
+  for (let node = folds.length - 1; node > 1; node--) tree[node] = mergeMoments([tree[2 * node], tree[2 * node + 1]]);
   return tree;
 }
 

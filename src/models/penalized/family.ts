@@ -10,9 +10,9 @@ import { sampleOf } from "./sample-of.ts";
 import { crossFit, predictPath } from "./shortcuts.ts";
 import { LINKS, type PenalizedState, stateSchema, toLinearPredictor } from "./state.ts";
 
-/** Past this many rows × columns × classes, a path that needs passes over the rows is too slow for a first look. */
-const MOST_SUGGESTED_CELLS = 5e6;
-const MOST_SUGGESTED_CLASSES = 20;
+/** Past these, tuning is too slow for a first look: rows × columns², and rows × columns × classes². */
+const MOST_SUGGESTED_PRODUCTS = 2e10;
+const MOST_SUGGESTED_CELLS = 1e7;
 const SEPARATED = 1 - 1e-6;
 
 async function fit(
@@ -53,9 +53,9 @@ function taskFor({ family }: PenalizedOptions): Task | undefined {
 
 /** The lasso stands for all three, and with one column it has nothing to choose between. */
 function suggestLasso({ task, rowCount, width, classCount }: Problem): "grid" | undefined {
-  if (width < 2 || classCount > MOST_SUGGESTED_CLASSES) return undefined;
+  if (width < 2 || rowCount * width * Math.min(width, rowCount) > MOST_SUGGESTED_PRODUCTS) return undefined;
   const outputs = classCount > 2 ? classCount : 1;
-  return task === "regression" || rowCount * (width + 50) * outputs <= MOST_SUGGESTED_CELLS ? "grid" : undefined;
+  return task === "regression" || rowCount * (width + 20) * outputs ** 2 <= MOST_SUGGESTED_CELLS ? "grid" : undefined;
 }
 
 export function penalizedFamily(name: PenalizedName): Family<PenalizedOptions, PenalizedState, PenalizedFields> {

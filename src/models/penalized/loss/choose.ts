@@ -35,7 +35,7 @@ async function momentsOnThreads(sample: Sample, context: Context): Promise<Momen
   const entries = allRows(length);
   const start = (task: number): number => Math.floor((task * length) / count);
   const stretches = Array.from({ length: count }, (_stretch, task) => entries.subarray(start(task), start(task + 1)));
-  return (await runTasks(momentsJob, sample, stretches, context)).reduce((merged, next) => mergeMoments(merged, next));
+  return mergeMoments(await runTasks(momentsJob, sample, stretches, context));
 }
 
 /** The quickest form of the loss of `sample`, which was made from `training`. */

@@ -33,8 +33,9 @@ export class MomentLoss implements Loss {
     for (let j = 0; j < size; j++) {
       const column = this.at.products + j * this.stride;
       const factor = factors[j] / weight;
-      for (let i = 0; i < size; i++) {
+      for (let i = 0; i <= j; i++) {
         values[column + i] = products[j * size + i] * factors[i] * factor + uncentred[i] * uncentred[j];
+        values[this.at.products + i * this.stride + j] = values[column + i];
       }
       values.fill(0, column + size, column + this.stride);
     }

@@ -1,19 +1,19 @@
 import { allocate } from "../../../common/index.ts";
-import { borrowWorkspace, type Matrix, mirrorUpper } from "../../../math/index.ts";
+import { borrowWorkspace } from "../../../math/index.ts";
 import { filler, fillHeight, type Sample } from "./sample.ts";
 
 /** All that a Gaussian fit needs of its rows. The response follows the design as one more column. */
 export interface Moments {
   readonly weight: number;
   readonly means: Float64Array;
-  /** The square matrix of weighted sums of products about the means. */
+  /** A square matrix whose upper triangle holds the weighted sums of products about the means. */
   readonly products: Float64Array;
 }
 
 const PRODUCT_ROWS = 256;
 
 /** The cross-products of the columns less `origin`, and of a last column of ones, which gives their sums. */
-function productsAbout(origin: Float64Array, sample: Sample): Matrix {
+function productsAbout(origin: Float64Array, sample: Sample): Float64Array {
   const { rows, width, response, weights } = sample;
   const fill = filler(sample);
   const size = width + 2;
@@ -35,7 +35,7 @@ function productsAbout(origin: Float64Array, sample: Sample): Matrix {
         addDots(first, size, first, size, Math.min(PRODUCT_ROWS, count - first), height, square, size, true);
       }
     }
-    return mirrorUpper({ rows: size, columns: size, values: values.slice(square, square + size * size) });
+    return values.slice(square, square + size * size);
   });
 }
 
@@ -45,29 +45,34 @@ export function momentsOf(sample: Sample): Moments {
   const origin = new Float64Array(size);
   filler(sample)(0, 1, origin, 1);
   origin[sample.width] = sample.response[0];
-  const { values } = productsAbout(origin, sample);
+  const values = productsAbout(origin, sample);
   const sums = values.subarray(size * (size + 1));
   const weight = sums[size];
   const products = allocate<Float64Array>(Float64Array, size * size);
   for (let j = 0; j < size; j++) {
     const shift = sums[j] / weight;
-    for (let i = 0; i < size; i++) products[j * size + i] = values[j * (size + 1) + i] - sums[i] * shift;
+    for (let i = 0; i <= j; i++) products[j * size + i] = values[j * (size + 1) + i] - sums[i] * shift;
   }
   return { weight, means: origin.map((first, j) => first + sums[j] / weight), products };
 }
 
-/** The moments of two sets of rows together (Chan, Golub and LeVeque, 1979). */
-export function mergeMoments(first: Moments, second: Moments): Moments {
+/** The moments of several sets of rows together, taking in one after another (Chan, Golub and LeVeque, 1979). */
+export function mergeMoments([first, ...others]: readonly Moments[]): Moments {
   const size = first.means.length;
-  const weight = first.weight + second.weight;
-  const share = second.weight / weight;
-  const gaps = second.means.map((mean, j) => mean - first.means[j]);
+  const means = first.means.slice();
   const products = allocate<Float64Array>(Float64Array, size * size);
-  for (let j = 0; j < size; j++) {
-    const factor = gaps[j] * first.weight * share;
-    for (let i = 0, entry = j * size; i < size; i++, entry++) {
-      products[entry] = first.products[entry] + second.products[entry] + gaps[i] * factor;
+  products.set(first.products);
+  let { weight } = first;
+  for (const other of others) {
+    const share = other.weight / (weight + other.weight);
+    const gaps = other.means.map((mean, j) => mean - means[j]);
+    const added = other.products;
+    for (let j = 0; j < size; j++) {
+      const factor = gaps[j] * weight * share;
+      for (let i = 0, entry = j * size; i <= j; i++, entry++) products[entry] += added[entry] + gaps[i] * factor;
+      means[j] += gaps[j] * share;
     }
+    weight += other.weight;
   }
-  return { weight, means: first.means.map((mean, j) => mean + gaps[j] * share), products };
+  return { weight, means, products };
 }
