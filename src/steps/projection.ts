@@ -7,7 +7,7 @@ export interface Projection extends Scaling {
   readonly loadings: Float64Array;
 }
 
-const BLOCK_ROWS = 128;
+const BLOCK_ROWS = 256;
 
 /** The components of every row. A missing value makes all of its row's components missing. */
 export function project(
@@ -22,19 +22,20 @@ export function project(
   const right = width * stride;
   const out = right + loadings.length;
   const end = out + count * stride;
-  borrowWorkspace(end, ({ values, addProduct }) => {
+  borrowWorkspace(end, ({ values, standardize, addProduct }) => {
     values.set(loadings, right);
     for (let start = 0; start < rowCount; start += BLOCK_ROWS) {
       const size = Math.min(BLOCK_ROWS, rowCount - start);
       for (let j = 0; j < width; j++) {
-        const [column, center, factor] = [columns[j], centers[j], 1 / scales[j]];
-        for (let i = 0; i < size; i++) values[j * stride + i] = (column[start + i] - center) * factor;
+        if (size === 1) values[j * stride] = columns[j][start];
+        else values.set(columns[j].subarray(start, start + size), j * stride);
+        standardize(j * stride, centers[j], 1 / scales[j], size);
       }
       values.fill(0, out, end);
       addProduct(0, stride, right, 1, width, out, stride, size, width, count);
       for (let k = 0; k < count; k++) {
-        const component = components[k];
-        for (let i = 0; i < size; i++) component[start + i] = values[out + k * stride + i];
+        if (size === 1) components[k][start] = values[out + k * stride];
+        else components[k].set(values.subarray(out + k * stride, out + k * stride + size), start);
       }
     }
   });

@@ -1,5 +1,11 @@
-import type { Join } from "./linkage.ts";
 import { renumber } from "./points.ts";
+
+/** The clusters that hold the points `first` and `second` join at this height. */
+export interface Join {
+  readonly first: number;
+  readonly second: number;
+  readonly height: number;
+}
 
 /** With n leaves, nodes 0 … n − 1 are the leaves, and node n + m is what merge m made. */
 export interface Merge {

@@ -4,7 +4,7 @@ import type { TableLike } from "../table/index.ts";
 import { MOST_CLUSTERS, searchOptions } from "./k-means.ts";
 import { measurementsOf, startAnalysis, type UnsupervisedOptions, withNotes } from "./measurements.ts";
 import { pointsOf } from "./points.ts";
-import { bestPartition, cloudOf, countDistinct, type SearchOptions, sumOf } from "./restarts.ts";
+import { bestPartition, countDistinct, type SearchOptions, sumOf } from "./restarts.ts";
 import { type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 
 export interface ElbowOptions extends UnsupervisedOptions, SearchOptions, SilhouetteOptions {
@@ -43,7 +43,7 @@ export async function elbow(data: TableLike, given?: ElbowOptions): Promise<Elbo
   const own = { maxK: wholeNumber(2, MOST_CLUSTERS), sampleSize: wholeNumber(2), ...searchOptions() };
   const { options, context } = startAnalysis("elbow", own, given);
   const { columns, rows, rowCount, notes } = measurementsOf("elbow", data, options.columns);
-  const points = cloudOf(pointsOf(columns, rows, learnScaling(columns, rows, options.scale)));
+  const points = pointsOf(columns, rows, learnScaling(columns, rows, options.scale));
   const maxK = countDistinct(points, options.maxK ?? 10);
   const candidates: Elbow["candidates"][number][] = [];
   for (let k = 1; k <= maxK; k++) {

@@ -12,11 +12,12 @@ import {
 } from "../common/index.ts";
 import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
+import { type Linkage, neighbourChain } from "./chain.ts";
 import { clustersAfter, type Dendrogram, dendrogramOf, type Merge, mergesOf } from "./dendrogram.ts";
-import { type Linkage, neighbourChain, spanningTree } from "./linkage.ts";
 import { byTableRow, measurementsOf, startAnalysis, type UnsupervisedOptions, withNotes } from "./measurements.ts";
 import { pointsOf } from "./points.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
+import { spanningTree } from "./spanning-tree.ts";
 
 export interface HierarchicalOptions extends UnsupervisedOptions {
   /** The distance between two clusters. Default "complete". "ward" is R's "ward.D2". */

@@ -1,8 +1,8 @@
+export type { Linkage } from "./chain.ts";
 export type { Dendrogram, DendrogramLink, Merge } from "./dendrogram.ts";
 export { type Elbow, type ElbowOptions, elbow } from "./elbow.ts";
 export { type Cut, type HierarchicalOptions, type Hierarchy, hierarchical } from "./hierarchical.ts";
 export { type KMeans, type KMeansOptions, kMeans } from "./k-means.ts";
-export type { Linkage } from "./linkage.ts";
 export type { UnsupervisedOptions } from "./measurements.ts";
 export {
   type Component,

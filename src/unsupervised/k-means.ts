@@ -15,7 +15,8 @@ import type { Context } from "../execution/index.ts";
 import { rowsWithValues } from "../formula/index.ts";
 import { learnScaling, type Scaling } from "../steps/index.ts";
 import type { ColumnSchema, TableLike } from "../table/index.ts";
-import { lloyd, nearestCenter, type Partition } from "./lloyd.ts";
+import { centerSpace } from "./centers.ts";
+import { lloyd, type Partition } from "./lloyd.ts";
 import {
   byTableRow,
   measureAgain,
@@ -24,9 +25,8 @@ import {
   type UnsupervisedOptions,
   withNotes,
 } from "./measurements.ts";
-import { type Points, pickPoints, pointAt, pointsOf, renumber } from "./points.ts";
-import { bestPartition, cloudOf, DEFAULT_ITERATIONS, needDistinct, type SearchOptions, sumOf } from "./restarts.ts";
-import type { Cloud } from "./scan.ts";
+import { nearestCenter, type Points, pickPoints, pointAt, pointsOf, renumber } from "./points.ts";
+import { bestPartition, DEFAULT_ITERATIONS, needDistinct, type SearchOptions, sumOf } from "./restarts.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 
 export interface KMeansOptions extends UnsupervisedOptions, SearchOptions {
@@ -93,7 +93,7 @@ function givenCenters(given: readonly (readonly number[])[], { centers, scales }
 }
 
 async function findPartition(
-  cloud: Cloud,
+  points: Points,
   scaling: Scaling,
   options: KMeansOptions,
   context: Context,
@@ -104,9 +104,9 @@ async function findPartition(
   if (centers && centers.length !== k) {
     throw new FoldwiseError("bad-option", `kMeans was given k = ${k}, but ${counted(centers.length, "center")}.`);
   }
-  needDistinct(cloud, k);
-  if (centers) return lloyd(cloud, givenCenters(centers, scaling), maxIterations, context);
-  const best = await bestPartition(cloud, k, options, context);
+  needDistinct(points, k);
+  if (centers) return lloyd(centerSpace(points, k), givenCenters(centers, scaling), maxIterations, context);
+  const best = await bestPartition(points, k, options, context);
   const order = renumber(best.clusters);
   return {
     ...best,
@@ -126,10 +126,9 @@ function assignRows(
   const rowCount = columns[0].length;
   const rows = rowsWithValues(columns, allRows(rowCount));
   const points = pointsOf(columns, rows, scaling);
-  const scratch = new Float64Array(centers.count);
   return byTableRow(
     { rows, rowCount },
-    rows.map((_, point) => nearestCenter(pointAt(points, point), centers, scratch)),
+    rows.map((_, point) => nearestCenter(points, point, centers)),
   );
 }
 
@@ -144,16 +143,16 @@ export async function kMeans(data: TableLike, given: KMeansOptions): Promise<KMe
   const { options, context } = startAnalysis("kMeans", own, given);
   const { inputs, columns, rows, rowCount, notes } = measurementsOf("kMeans", data, options.columns);
   const scaling = learnScaling(columns, rows, options.scale);
-  const cloud = cloudOf(pointsOf(columns, rows, scaling));
+  const points = pointsOf(columns, rows, scaling);
   const { clusters, centers, sizes, withinSquares, iterations, converged } = await findPartition(
-    cloud,
+    points,
     scaling,
     options,
     context,
   );
   if (!converged)
     notes.push(`Rows were still changing cluster after ${counted(iterations, "iteration")}. Raise maxIterations.`);
-  const [within, total] = [sumOf(withinSquares), sumOf(cloud.squares)];
+  const [within, total] = [sumOf(withinSquares), scaling.squares];
   const result: KMeans = {
     columns: inputs.map(({ name }) => name),
     centers: Array.from(sizes, (_, cluster) =>
@@ -166,7 +165,7 @@ export async function kMeans(data: TableLike, given: KMeansOptions): Promise<KMe
     converged,
     notes,
     predict: (newRows) => assignRows(newRows, inputs, scaling, centers),
-    silhouette: (choice) => silhouetteOf({ points: cloud, clusters, rows, rowCount, seed: context.seed }, choice),
+    silhouette: (choice) => silhouetteOf({ points, clusters, rows, rowCount, seed: context.seed }, choice),
   };
   return Object.freeze(printable(result, print));
 }

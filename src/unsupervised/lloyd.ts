@@ -1,7 +1,7 @@
-import { allRows, FoldwiseError } from "../common/index.ts";
+import { FoldwiseError } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
-import { type Points, pointAt, squaredDistance, squaredDistances } from "./points.ts";
-import { type Cloud, roundingOf, type ScannedBlock, scan } from "./scan.ts";
+import { type CenterSpace, findNearest, listAll } from "./centers.ts";
+import { type Points, squaredDistance } from "./points.ts";
 
 /** Where one run of k-means ended. */
 export interface Partition {
@@ -14,20 +14,13 @@ export interface Partition {
 }
 
 const UNASSIGNED = -1;
-/** Products to form between two chances to pause. */
-const WORK_PER_SCAN = 2 ** 25;
-
-/** The first of the nearest centres, by exact distances. */
-export function nearestCenter(point: Float64Array, centers: Points, scratch: Float64Array): number {
-  squaredDistances(point, centers, 0, centers.count, scratch, 0);
-  let best = 0;
-  for (let center = 1; center < centers.count; center++) if (scratch[center] < scratch[best]) best = center;
-  return best;
-}
+const BLOCKS_PER_PAUSE = 64;
+/** Keeps rounding from making a margin look larger than it is. */
+const CAUTION = 1 + 1e-9;
 
 /**
  * Lloyd's iteration with Hamerly's (2010) bounds, which skip the points that cannot have changed cluster.
- * `slack[point]` never exceeds the point's distance to the second nearest centre less that to its own.
+ * `margins[point]` never exceeds the point's distance to the second nearest centre less that to its own.
  */
 class Lloyd {
   readonly clusters: Int32Array;
@@ -35,77 +28,63 @@ class Lloyd {
   readonly sizes: Int32Array;
   /** Points that changed cluster since the centres last moved. */
   moved = 0;
-  private readonly cloud: Cloud;
+  private readonly space: CenterSpace;
   private readonly sums: Float64Array;
-  private readonly slack: Float64Array;
+  private readonly margins: Float64Array;
   private readonly doubtful: Int32Array;
-  private readonly scratch: Float64Array;
 
-  constructor(cloud: Cloud, start: Points) {
-    this.cloud = cloud;
-    this.centers = { ...start, values: Float64Array.from(start.values) };
-    this.clusters = new Int32Array(cloud.count).fill(UNASSIGNED);
+  constructor(space: CenterSpace, start: Points) {
+    const { at, count, values } = space;
+    values.set(start.values, at.centers);
+    this.space = space;
+    this.centers = { ...start, values: values.subarray(at.centers, at.centers + start.values.length) };
+    this.sums = values.subarray(at.sums, at.sums + start.values.length).fill(0);
+    this.margins = values.subarray(at.gaps, at.gaps + count);
+    this.doubtful = listAll(space);
+    this.clusters = new Int32Array(count).fill(UNASSIGNED);
     this.sizes = new Int32Array(start.count);
-    this.sums = new Float64Array(start.values.length);
-    this.slack = new Float64Array(cloud.count);
-    this.doubtful = new Int32Array(cloud.count + 1);
-    this.scratch = new Float64Array(start.count);
   }
 
-  assignBlock({ points, partial, at, stride, largestSquare }: ScannedBlock): void {
-    const { cloud, centers, slack, clusters } = this;
-    const rounding = roundingOf(cloud.width);
-    for (let index = 0; index < points.length; index++) {
-      const point = points[index];
-      const from = at + index * stride;
-      // Starting from the point's own centre makes the comparisons predictable.
-      const own = Math.max(0, clusters[point]);
-      let best = own;
-      let least = partial[from + own];
-      let second = Infinity;
-      partial[from + own] = Infinity;
-      for (let center = 0; center < centers.count; center++) {
-        const value = partial[from + center];
-        if (value >= second) continue;
-        second = Math.max(value, least);
-        if (value >= least) continue;
-        best = center;
-        least = value;
+  /** Gives the doubtful points `start` … `end − 1` their nearest centres. */
+  assign(start: number, end: number): void {
+    const { space, clusters, margins, doubtful } = this;
+    const { nearest, margins: found } = space.at;
+    const { values } = space;
+    for (let first = start; first < end; first += space.block) {
+      const size = findNearest(space, first, end);
+      for (let index = 0; index < size; index++) {
+        const point = doubtful[first + index];
+        margins[point] = values[found + index];
+        if (values[nearest + index] !== clusters[point]) this.move(point, values[nearest + index] | 0);
       }
-      const square = cloud.squares[point];
-      const error = rounding * (square + largestSquare);
-      slack[point] = Math.sqrt(Math.max(0, square + second - error)) - Math.sqrt(square + least + error);
-      if (!(slack[point] > 0)) best = nearestCenter(pointAt(cloud, point), centers, this.scratch);
-      if (best !== clusters[point]) this.move(point, best);
     }
   }
 
   private move(point: number, to: number): void {
-    const { sums, sizes } = this;
-    const { width, values } = this.cloud;
+    const { at, width, addPoint } = this.space;
     const from = this.clusters[point];
-    for (let axis = 0; axis < width; axis++) sums[to * width + axis] += values[point * width + axis];
-    sizes[to]++;
+    addPoint(point * width, width, 1, at.sums + to * width);
+    this.sizes[to]++;
     this.clusters[point] = to;
     this.moved++;
     if (from === UNASSIGNED) return;
-    for (let axis = 0; axis < width; axis++) sums[from * width + axis] -= values[point * width + axis];
-    sizes[from]--;
+    addPoint(point * width, width, -1, at.sums + from * width);
+    this.sizes[from]--;
   }
 
   /** An empty cluster takes the point that lies farthest from its centre. */
   fillEmpty(): void {
-    const { cloud, centers, clusters, sizes } = this;
+    const { space, centers, clusters, sizes } = this;
     for (let empty = sizes.indexOf(0); empty >= 0; empty = sizes.indexOf(0)) {
       let [farthest, most] = [-1, 0];
-      for (let point = 0; point < cloud.count; point++) {
-        const distance = sizes[clusters[point]] > 1 ? squaredDistance(cloud, point, centers, clusters[point]) : 0;
+      for (let point = 0; point < space.count; point++) {
+        const distance = sizes[clusters[point]] > 1 ? squaredDistance(space, point, centers, clusters[point]) : 0;
         if (distance > most) [farthest, most] = [point, distance];
       }
       if (farthest < 0)
         throw new FoldwiseError("too-little-data", `The rows are too alike to form ${centers.count} clusters.`);
       this.move(farthest, empty);
-      this.slack[farthest] = -Infinity;
+      this.margins[farthest] = -Infinity;
     }
   }
 
@@ -123,54 +102,58 @@ class Lloyd {
     });
   }
 
-  /** The points whose slack the centres' shifts have used up. */
-  doubtfulPoints(shifts: Float64Array): Int32Array {
-    const { clusters, slack, doubtful } = this;
+  /** Lists the points whose margin the centres' shifts have used up, and returns how many they are. */
+  listDoubtful(shifts: Float64Array): number {
+    const { clusters, margins, doubtful } = this;
     const [largest, next = 0] = shifts.toSorted().reverse();
-    const losses = shifts.map((shift) => shift + (shift === largest ? next : largest));
+    const losses = shifts.map((shift) => CAUTION * (shift + (shift === largest ? next : largest)));
     let count = 0;
     for (let point = 0; point < clusters.length; point++) {
-      slack[point] -= losses[clusters[point]];
+      const margin = margins[point] - losses[clusters[point]];
+      margins[point] = margin;
       doubtful[count] = point;
-      count += +(slack[point] <= 0);
+      count += +(margin <= 0);
     }
-    return doubtful.subarray(0, count);
+    return count;
   }
 
-  /** Sums afresh, free of the rounding that moving points in and out has left. */
+  /** Sums afresh, free of the rounding that moving points in and out has left. Returns each cluster's sum of squares. */
   finish(): Float64Array {
-    const { cloud, centers, clusters, sums } = this;
-    const { width, values } = cloud;
-    sums.fill(0);
-    for (let point = 0; point < cloud.count; point++) {
-      for (let axis = 0, to = clusters[point] * width; axis < width; axis++)
-        sums[to + axis] += values[point * width + axis];
-    }
+    const { space, centers, clusters } = this;
+    const { at, count, width, addPoint } = space;
+    this.sums.fill(0);
+    for (let point = 0; point < count; point++) addPoint(point * width, width, 1, at.sums + clusters[point] * width);
     this.moveCenters();
     const within = new Float64Array(centers.count);
-    for (let point = 0; point < cloud.count; point++)
-      within[clusters[point]] += squaredDistance(cloud, point, centers, clusters[point]);
+    for (let point = 0; point < count; point++)
+      within[clusters[point]] += squaredDistance(space, point, centers, clusters[point]);
     return within;
   }
 }
 
 /** Alternates between nearest centres and cluster means until no point moves. */
-export async function lloyd(cloud: Cloud, start: Points, maxIterations: number, context: Context): Promise<Partition> {
-  const run = new Lloyd(cloud, start);
-  const step = Math.ceil(WORK_PER_SCAN / start.values.length);
-  let doubtful = allRows(cloud.count);
+export async function lloyd(
+  space: CenterSpace,
+  start: Points,
+  maxIterations: number,
+  context: Context,
+): Promise<Partition> {
+  const run = new Lloyd(space, start);
+  const step = BLOCKS_PER_PAUSE * space.block;
+  let doubtfulCount = space.count;
   let iterations = 0;
   let converged = false;
   while (!converged && iterations < maxIterations) {
-    for (let first = 0; first < doubtful.length; first += step) {
-      scan(cloud, doubtful.subarray(first, first + step), run.centers, (block) => run.assignBlock(block));
+    for (let first = 0; first < doubtfulCount; first += step) {
+      run.assign(first, Math.min(doubtfulCount, first + step));
       if (context.due()) await context.pause();
     }
     run.fillEmpty();
     iterations++;
     converged = run.moved === 0;
-    if (!converged) doubtful = run.doubtfulPoints(run.moveCenters());
+    if (!converged) doubtfulCount = run.listDoubtful(run.moveCenters());
   }
   const withinSquares = run.finish();
-  return { clusters: run.clusters, centers: run.centers, sizes: run.sizes, withinSquares, iterations, converged };
+  const centers = { ...run.centers, values: run.centers.values.slice() };
+  return { clusters: run.clusters, centers, sizes: run.sizes, withinSquares, iterations, converged };
 }

@@ -47,44 +47,14 @@ export function squaredDistance(first: Points, firstPoint: number, second: Point
   return sum;
 }
 
-/**
- * The squared distances from `origin` to the points `start` … `end − 1`, written from `out[at]` on.
- * Four at a time, since each sum must wait for its own last addition.
- */
-export function squaredDistances(
-  origin: Float64Array,
-  points: Points,
-  start: number,
-  end: number,
-  out: Float64Array,
-  at: number,
-): void {
-  const { width, values } = points;
-  let point = start;
-  for (; point + 4 <= end; point += 4) {
-    let first = 0;
-    let second = 0;
-    let third = 0;
-    let fourth = 0;
-    for (let axis = 0, from = point * width; axis < width; axis++, from++) {
-      const coordinate = origin[axis];
-      const firstGap = values[from] - coordinate;
-      const secondGap = values[from + width] - coordinate;
-      const thirdGap = values[from + 2 * width] - coordinate;
-      const fourthGap = values[from + 3 * width] - coordinate;
-      first += firstGap * firstGap;
-      second += secondGap * secondGap;
-      third += thirdGap * thirdGap;
-      fourth += fourthGap * fourthGap;
-    }
-    const to = at + point - start;
-    out[to] = first;
-    out[to + 1] = second;
-    out[to + 2] = third;
-    out[to + 3] = fourth;
+/** The first of the centres that lie nearest to a point. */
+export function nearestCenter(points: Points, point: number, centers: Points): number {
+  let [best, least] = [0, Infinity];
+  for (let center = 0; center < centers.count; center++) {
+    const distance = squaredDistance(points, point, centers, center);
+    if (distance < least) [best, least] = [center, distance];
   }
-  for (; point < end; point++)
-    out[at + point - start] = squaredDistance({ count: 1, width, values: origin }, 0, points, point);
+  return best;
 }
 
 /** Numbers the clusters from 0 in the order of their first points, in place. Returns the old number of each. */

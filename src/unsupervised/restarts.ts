@@ -1,9 +1,9 @@
-import { allocate, counted, FoldwiseError, formatCount } from "../common/index.ts";
+import { counted, FoldwiseError, formatCount } from "../common/index.ts";
 import { type AnyJob, type Context, type Job, runTasks } from "../execution/index.ts";
 import { hashSeed } from "../math/index.ts";
+import { centerSpace } from "./centers.ts";
 import { lloyd, type Partition } from "./lloyd.ts";
 import { type Points, pointAt } from "./points.ts";
-import { type Cloud, squaredLengths } from "./scan.ts";
 import { seedCenters } from "./seeding.ts";
 
 /** How hard k-means looks for its best partition. */
@@ -17,20 +17,16 @@ export interface SearchOptions {
 export const DEFAULT_ITERATIONS = 300;
 const DEFAULT_RESTARTS = 10;
 
-const restartJob: Job<{ cloud: Cloud; k: number; maxIterations: number }, number, Partition> = {
+const restartJob: Job<{ points: Points; k: number; maxIterations: number }, number, Partition> = {
   name: "kMeans",
-  start:
-    ({ cloud, k, maxIterations }) =>
-    async (seed, context) =>
-      lloyd(cloud, await seedCenters(cloud, k, seed, context), maxIterations, context),
+  start({ points, k, maxIterations }) {
+    const space = centerSpace(points, k);
+    return async (seed, context) => lloyd(space, await seedCenters(space, seed, context), maxIterations, context);
+  },
 };
 
 /** The jobs that clustering gives to threads. */
 export const unsupervisedJobs: readonly AnyJob[] = [restartJob];
-
-export function cloudOf(points: Points): Cloud {
-  return { ...points, squares: squaredLengths(points, allocate<Float64Array>(Float64Array, points.count)) };
-}
 
 export function sumOf(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0);
@@ -52,7 +48,7 @@ export function needDistinct(points: Points, k: number): void {
 
 /** The restart with the least sum of squares. A tie goes to the earlier one, whichever thread finishes first. */
 export async function bestPartition(
-  cloud: Cloud,
+  points: Points,
   k: number,
   options: SearchOptions,
   context: Context,
@@ -65,6 +61,6 @@ export async function bestPartition(
     const total = sumOf(partition.withinSquares);
     if (total < least || (total === least && index < earliest)) [best, least, earliest] = [partition, total, index];
   };
-  await runTasks(restartJob, { cloud, k, maxIterations }, seeds, context, { stage: "k-means", onOutput });
+  await runTasks(restartJob, { points, k, maxIterations }, seeds, context, { stage: "k-means", onOutput });
   return best as Partition;
 }

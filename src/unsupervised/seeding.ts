@@ -1,8 +1,7 @@
-import { allRows } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
 import { fastRandom } from "../math/index.ts";
+import { type CenterSpace, gatherBlock, listAll } from "./centers.ts";
 import { type Points, pickPoints } from "./points.ts";
-import { type Cloud, type ScannedBlock, scan } from "./scan.ts";
 
 /** The point at which the running total of `weights` passes `target`. */
 function pointAtTotal(weights: Float64Array, target: number): number {
@@ -11,50 +10,38 @@ function pointAtTotal(weights: Float64Array, target: number): number {
   return point;
 }
 
-/** What each point's squared distance to its nearest centre would be with each candidate, and the totals. */
-interface Trials {
-  readonly distances: Float64Array;
-  readonly totals: Float64Array;
-}
-
-function tryBlock(
-  { count, squares }: Cloud,
-  nearest: Float64Array,
-  { points, partial, at, stride }: ScannedBlock,
-  { distances, totals }: Trials,
-): void {
-  const first = points[0];
-  for (let trial = 0; trial < totals.length; trial++) {
-    let total = 0;
-    for (let index = 0; index < points.length; index++) {
-      const distance = Math.abs(squares[first + index] + partial[at + index * stride + trial]);
-      // The smaller of the two without a branch, which would be unpredictable.
-      const known = nearest[first + index];
-      const least = known + (distance - known) * +(distance < known);
-      distances[trial * count + first + index] = least;
-      total += least;
+/** For each candidate as the next centre: every point's squared distance to its nearest centre, and their total. */
+function tryCandidates(space: CenterSpace, candidates: readonly number[], trials: readonly Float64Array[]): number[] {
+  const { at, count, width, block, values, squaredDistances, lowerTo } = space;
+  const totals = candidates.map(() => 0);
+  const squares = values.subarray(at.squares, at.squares + block);
+  for (let first = 0; first < count; first += block) {
+    const size = gatherBlock(space, first, count);
+    for (let trial = 0; trial < candidates.length; trial++) {
+      squaredDistances(candidates[trial] * width, at.panels, width, size, at.squares);
+      // An odd count ends on the gap after the last point, which stays 0.
+      totals[trial] += lowerTo(at.squares, at.gaps + first, size);
+      trials[trial].set(squares, first);
     }
-    totals[trial] += total;
   }
+  return totals;
 }
 
 /** Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few drawn by squared distance. */
-export async function seedCenters(cloud: Cloud, k: number, seed: number, context: Context): Promise<Points> {
+export async function seedCenters(space: CenterSpace, seed: number, context: Context): Promise<Points> {
+  const { at, count, block, k, values } = space;
   const stream = fastRandom(seed);
-  const trialCount = 2 + Math.floor(Math.log(k));
-  const distances = new Float64Array(trialCount * cloud.count);
-  const farthest = 4 * cloud.squares.reduce((most, square) => Math.max(most, square));
-  const nearest = new Float64Array(cloud.count).fill(farthest);
-  const all = allRows(cloud.count);
+  const trials = Array.from({ length: 2 + Math.floor(Math.log(k)) }, () => new Float64Array(count + block));
+  const gaps = values.subarray(at.gaps, at.gaps + count).fill(Infinity);
   const chosen: number[] = [];
-  for (let candidates = [stream.below(cloud.count)]; chosen.length < k; ) {
-    const totals = new Float64Array(candidates.length);
-    scan(cloud, all, pickPoints(cloud, candidates), (block) => tryBlock(cloud, nearest, block, { distances, totals }));
+  listAll(space);
+  for (let candidates = [stream.below(count)]; chosen.length < k; ) {
+    const totals = tryCandidates(space, candidates, trials);
     const best = totals.indexOf(Math.min(...totals));
     chosen.push(candidates[best]);
-    nearest.set(distances.subarray(best * cloud.count, (best + 1) * cloud.count));
-    candidates = Array.from({ length: trialCount }, () => pointAtTotal(nearest, stream.uniform() * totals[best]));
+    gaps.set(trials[best].subarray(0, count));
+    candidates = trials.map(() => pointAtTotal(gaps, stream.uniform() * totals[best]));
     if (context.due()) await context.pause();
   }
-  return pickPoints(cloud, chosen);
+  return pickPoints(space, chosen);
 }

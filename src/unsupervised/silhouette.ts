@@ -1,7 +1,8 @@
 import { checkOptions, FoldwiseError, wholeNumber } from "../common/index.ts";
 import { drawDistinct, fastRandom } from "../math/index.ts";
 import { byTableRow, type Measurements } from "./measurements.ts";
-import { type Points, pickPoints, pointAt, squaredDistances } from "./points.ts";
+import { type Points, pickPoints } from "./points.ts";
+import { Distances } from "./space.ts";
 
 /** How much nearer rows lie to their own cluster than to the next, from −1 to 1 (Rousseeuw, 1987). */
 export interface Silhouette {
@@ -21,13 +22,13 @@ const DEFAULT_SAMPLE = 5000;
 
 /** The points must be sorted by cluster, and `ends` has where each cluster stops. A point on its own has width 0. */
 function widthsOf(points: Points, ends: readonly number[]): Float64Array {
-  const distances = new Float64Array(points.count);
+  const distances = new Distances(points);
   return new Float64Array(points.count).map((_, point) => {
-    squaredDistances(pointAt(points, point), points, 0, points.count, distances, 0);
+    const found = distances.from(point);
     let [own, next, start] = [Number.NaN, Infinity, 0];
     for (const end of ends) {
       let sum = 0;
-      for (let other = start; other < end; other++) sum += Math.sqrt(distances[other]);
+      for (let other = start; other < end; other++) sum += found[other];
       if (point >= start && point < end) own = sum / (end - start - 1);
       else next = Math.min(next, sum / (end - start));
       start = end;
