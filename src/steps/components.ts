@@ -89,7 +89,9 @@ function countToKeep(squares: Float64Array, total: number, { count, variance }: 
 /** An axis has no direction of its own, so its largest loading is made positive. Near ties go to the first. */
 function orient(axis: Float64Array): void {
   let largest = 0;
-  for (const loading of axis) if (Math.abs(loading) > Math.abs(largest) * (1 + 1e-8)) largest = loading;
+  for (let index = 0; index < axis.length; index++) {
+    if (Math.abs(axis[index]) > Math.abs(largest) * (1 + 1e-8)) largest = axis[index];
+  }
   if (largest < 0) for (let index = 0; index < axis.length; index++) axis[index] = -axis[index];
 }
 

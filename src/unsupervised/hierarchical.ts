@@ -43,7 +43,7 @@ export interface Hierarchy {
   dendrogram(): Dendrogram;
 }
 
-/** Their distances take 1.6 GB. */
+/** Their distances usually take about 1 GB. */
 const MOST_ROWS = 20_000;
 const MOST_ROWS_FOR_SINGLE = 200_000;
 const MOST_PRINTED_MERGES = 8;

@@ -78,7 +78,7 @@ export async function principalComponents(
   const components = Array.from(learned.deviations, (standardDeviation, index): Component => {
     const varianceExplained = standardDeviation ** 2 / learned.totalVariance;
     cumulative = Math.min(1, cumulative + varianceExplained);
-    const loadings = Array.from(learned.loadings.subarray(index * columns.length, (index + 1) * columns.length));
+    const loadings = columns.map((_, column) => learned.loadings[index * columns.length + column]);
     return { name: `PC${index + 1}`, standardDeviation, varianceExplained, cumulative, loadings };
   });
   const scoresOf = (measured: readonly Float64Array[]): Table =>

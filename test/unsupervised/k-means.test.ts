@@ -63,6 +63,15 @@ test("incomplete rows have no cluster, in the data or in new rows", async () => 
   `);
 });
 
+test("threads do not change the result", async () => {
+  const data = table({
+    a: Array.from({ length: 20_001 }, (_, row) => Math.sin(row)),
+    b: Array.from({ length: 20_001 }, (_, row) => Math.sin(row * row)),
+  });
+  const [alone, together] = [await kMeans(data, { k: 7, threads: 1 }), await kMeans(data, { k: 7, threads: 2 })];
+  expect([together.centers, together.sumOfSquares]).toEqual([alone.centers, alone.sumOfSquares]);
+});
+
 test("stopping early is noted", async () => {
   const { converged, notes } = await kMeans(wine, { centers: reference.means[0].start, maxIterations: 2 });
   expect(converged).toBe(false);
