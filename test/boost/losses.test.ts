@@ -95,3 +95,17 @@ test.each(["unit price", "__proto__"])("a column named %s can be monotone", asyn
   const model = await boost("y ~ .", { trees: 5, monotone: Object.fromEntries([[name, "increasing"]]) }).fit(rows);
   expect(new Set(model.predict(rows)).size).toBe(1);
 });
+
+test("a lone class is predicted with certainty", async () => {
+  const data = table({ x: [1, 2, 3, 4], y: ["a", "a", "a", "a"] });
+  expect((await boost("y ~ x").fit(data)).probabilities(data)[0]).toEqual({ a: 1 });
+});
+
+test.each([{ l2: 0 }, { loss: "huber" }])(
+  "a round may draw only rows of next to no weight, with %o",
+  async (options) => {
+    const data = table({ x: [1, 2, 3, 4, 5, 6], y: [0, 1, 2, 3, 5, 9], w: [1e-60, 1, 1, 1e-60, 1e-60, 1e-60] });
+    const model = await boost("y ~ x", { ...options, trees: 30, weights: "w", rowShare: 0.3 }).fit(data);
+    expect(model.predict(data).every((value) => Math.abs(value) < 20)).toBe(true);
+  },
+);

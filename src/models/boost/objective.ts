@@ -81,6 +81,8 @@ function residualObjective(training: Training, options: BoostOptions, loss: Loss
 
 export function objectiveOf(training: Training, options: BoostOptions): Objective {
   const loss = lossFor(training.target, options);
+  // A lone class has nothing to learn, like a constant response.
+  if (training.target.classes.length === 1) return residualObjective(training, options, "squared");
   if (training.target.task === "classification") return classObjective(training, loss);
   const objective = loss === "poisson" ? poissonObjective(training) : residualObjective(training, options, loss);
   if (Number.isFinite(objective.start[0] + objective.unit + 1 / objective.unit)) return objective;

@@ -4,8 +4,8 @@ import type { Frame } from "../../../formula/index.ts";
 import { drawDistinct, fastRandom } from "../../../math/index.ts";
 import { rankColumns, thresholdBetween } from "../../tree/index.ts";
 
-/** Quantiles come from at most this many rows, some 200 to a bin. */
-const SAMPLE_ROWS = 50_000;
+/** Quantiles come from at most this many rows, some 80 to a bin. */
+const SAMPLE_ROWS = 20_000;
 /** With fewer cells than this, a fit is over before a thread could join it. */
 export const FEWEST_CELLS_FOR_THREADS = 100_000;
 

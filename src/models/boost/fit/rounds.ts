@@ -61,7 +61,7 @@ function chooseFeatures({ site, plan, bytes }: Workspace, tree: number): void {
 
 /** Gives each leaf its value on the scale of the scores, before the learning rate. */
 async function valueLeaves(team: Team, { nodes, leaves }: GrownTree, context: Context): Promise<void> {
-  const { site, orders, leafValues, l2 } = team.workspace;
+  const { site, orders, leafValues, l2, leastHessian } = team.workspace;
   const { objective } = site;
   if (solvesLeaves(objective)) {
     await team.crew.lead(team.solve, context);
@@ -70,7 +70,7 @@ async function valueLeaves(team: Team, { nodes, leaves }: GrownTree, context: Co
   } else {
     const unit = objective.loss === "squared" ? objective.unit : 1;
     const scale = orders[ORDER.hessianScale] / orders[ORDER.gradientScale];
-    for (const node of leaves) node.value = node.step(l2) * scale * unit;
+    for (const node of leaves) node.value = node.hessian < leastHessian ? 0 : node.step(l2) * scale * unit;
   }
 }
 

@@ -11,6 +11,8 @@ import type { Site } from "./workspace.ts";
 
 /** Beyond this, merging the threads' histograms costs more than the threads save. */
 const MOST_THREADS = 16;
+/** In single precision a smaller share of the mean weight could round to none. */
+const LEAST_WEIGHT = 1e-30;
 
 /** Task 0 leads the fit, and each other task is a thread that helps until it ends. */
 export const roundsJob: Job<Site, number, Boosted | undefined> = {
@@ -40,7 +42,9 @@ function fillMemory(buffer: ArrayBufferLike, plan: Plan, training: Rows, heldOut
   for (const { start, first, rows, isHeldOut } of plan.shards) {
     const source = isHeldOut ? heldOut : training;
     response.set(source.response.subarray(first, first + rows.length), start);
-    const given = source.weights?.subarray(first, first + rows.length).map((weight) => weight / meanWeight);
+    const given = source.weights
+      ?.subarray(first, first + rows.length)
+      .map((weight) => Math.max(LEAST_WEIGHT, weight / meanWeight));
     if (given === undefined) weights.fill(1, start, start + rows.length);
     else weights.set(given, start);
   }

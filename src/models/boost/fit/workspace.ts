@@ -110,12 +110,16 @@ export class Workspace {
     return this.site.settings.l2 * this.orders[ORDER.hessianScale];
   }
 
+  /** In the same units. */
+  get leastHessian(): number {
+    return Math.max(1, LEAST_HESSIAN * this.orders[ORDER.hessianScale]);
+  }
+
   /** Tells this thread's kernel the units of the present tree. */
   adoptScales(): void {
     const { orders, kernel } = this;
-    const hessianScale = orders[ORDER.hessianScale];
-    kernel.setScales(orders[ORDER.gradientScale], hessianScale, orders[ORDER.countBits]);
-    kernel.setRules(this.l2, Math.max(1, LEAST_HESSIAN * hessianScale), this.site.settings.minLeaf);
+    kernel.setScales(orders[ORDER.gradientScale], orders[ORDER.hessianScale], orders[ORDER.countBits]);
+    kernel.setRules(this.l2, this.leastHessian, this.site.settings.minLeaf);
   }
 
   /** The gradient, hessian and count of each bin, valid until this thread's scratch space is next used. */
