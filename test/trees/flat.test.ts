@@ -12,9 +12,10 @@ import {
 } from "../../src/models/tree/index.ts";
 
 const LEVELS = 5;
-const layout = {
-  features: [...Array(4).fill({ kind: "numeric" }), { kind: "categorical", levels: Array(LEVELS).fill("") }],
-};
+const layoutOf = (levels) => ({
+  features: [...Array(4).fill({ kind: "numeric" }), { kind: "categorical", levels: Array(levels).fill("") }],
+});
+const layout = layoutOf(LEVELS);
 
 function randomCase(seed, { sides = 2, rowCount = 40 } = {}) {
   const draws = fc.sample(fc.noBias(fc.nat(2 ** 20)), { seed, numRuns: 1000 + 5 * rowCount });
@@ -57,7 +58,9 @@ test("routes numbers, levels and missing values", () => {
 
 test("a batch gives what each row gives alone", () => {
   forSeeds((seed) => {
-    const { trees, frame, rows } = randomCase(seed, { sides: 2 + (seed % 2), rowCount: 200 });
+    const { trees, frame, rows } = randomCase(seed, { rowCount: 200 });
+    // Few levels get a bit each, and many are looked up in a list.
+    frame.layout = layoutOf(seed % 2 ? LEVELS : 100);
     const together = new Float64Array(2 * rows.length);
     addLeaves(trees, frame, rows, together, { outputs: 2 });
     const alone = new Float64Array(2 * rows.length);

@@ -1,11 +1,14 @@
 // Sends rows down one tree of src/models/tree/flat, whose constants these are.
 
-const LEAF = -1;
 const CATEGORICAL = 4;
-const SIDE_MASK = 3;
+/** Marks the record of a categorical split whose feature has too many levels for a bit each. */
+const LISTED = 2;
+const MOST_MASKED_LEVELS = 62;
 const NEITHER = 2;
 /** Rows that go down together: enough to overlap their loads, few enough to stay in the nearest cache. */
-const GROUP = 128;
+const GROUP = 64;
+const STEPS_PER_TURN = 4;
+const INFINITY_BITS: i64 = (0x7ff as i64) << 52;
 
 function sideOfLevel(list: usize, level: i32): i32 {
   let entry = list + 4;
@@ -17,49 +20,103 @@ function sideOfLevel(list: usize, level: i32): i32 {
 }
 
 /**
- * Writes to `ends` the node at which each of `count` rows ends. `rows` holds the address of each row's cells, one
- * double a feature. All rows of a group take one step at a time, and those that reach a leaf drop out without a
- * branch. Surrogate splits are not used.
+ * Rewrites a tree's nodes as records of split, first child's address and value, so that a step reads one cache line.
+ * A leaf becomes a split that sends every row back to itself. The first node is number `root` of its arrays.
+ */
+export function pack(splits: usize, children: usize, values: usize, root: i32, count: i32, records: usize): void {
+  for (let node: usize = 0; node < (count as usize); node++) {
+    const split = load<i32>(splits + (node << 2));
+    const leafMask = split >> 31;
+    const child = ((load<i32>(children + (node << 2)) - root) & ~leafMask) | ((node as i32) & leafMask);
+    const value = (load<i64>(values + (node << 3)) & ~(leafMask as i64)) | (INFINITY_BITS & (leafMask as i64));
+    store<i32>(records + (node << 4), split & ~leafMask);
+    store<usize>(records + (node << 4), records + ((child as usize) << 4), 4);
+    store<i64>(records + (node << 4), value, 8);
+  }
+}
+
+/** Gives each categorical record a bit for the side of each level. The codes −1 and −2 shift to the top two bits. */
+export function packLevels(records: usize, count: i32, levelLists: usize, levelCounts: usize): void {
+  for (let record = records; record < records + ((count as usize) << 4); record += 16) {
+    const split = load<i32>(record);
+    if (!(split & CATEGORICAL)) continue;
+    const offset = load<f64>(record, 8) as usize;
+    if (load<i32>(levelCounts + ((split >> 3) << 2)) > MOST_MASKED_LEVELS) {
+      store<i32>(record, split | LISTED);
+      store<usize>(record, offset, 8);
+      continue;
+    }
+    const list = levelLists + (offset << 2);
+    let flipped: u64 = 0;
+    for (let entry = list + (load<usize>(list) << 2); entry > list; entry -= 4) {
+      flipped |= (((load<i32>(entry) ^ split) & 1) as u64) << ((load<i32>(entry) >> 1) as u64);
+    }
+    store<u64>(record, split & 1 ? ~flipped : flipped, 8);
+  }
+}
+
+/** Takes each walker, which is a record, the address of a row's cells and that of its result, one step down. */
+function stepByNumbers(walkers: usize, last: usize): void {
+  for (let walker = walkers; walker < last; walker += 16) {
+    const record = load<usize>(walker);
+    const cell = load<f64>(load<usize>(walker, 4) + (load<usize>(record) & ~7));
+    store<usize>(walker, load<usize>(record, 4) + (usize(cell >= load<f64>(record, 8)) << 4));
+  }
+}
+
+/** The same with categories and missing values. It works out both kinds of split rather than branch on the kind. */
+function stepByAnything(walkers: usize, last: usize, levelLists: usize): void {
+  for (let walker = walkers; walker < last; walker += 16) {
+    const record = load<usize>(walker);
+    const split = load<i32>(record);
+    const address = load<usize>(walker, 4) + (split & ~7);
+    const cell = load<f64>(address);
+    const byNumber = i32(cell >= load<f64>(record, 8)) | (i32(Number.isNaN(cell)) & split);
+    const level = load<i32>(address);
+    const byLevel = (load<u64>(record, 8) >> (level as u64)) as i32;
+    let side = (byNumber ^ ((byNumber ^ byLevel) & (split >> 2))) & 1;
+    if (split & LISTED) {
+      side = sideOfLevel(levelLists + (load<usize>(record, 8) << 2), level);
+      if (side === NEITHER) side = split & 1;
+    }
+    store<usize>(walker, load<usize>(record, 4) + ((side as usize) << 4));
+  }
+}
+
+/**
+ * Writes to `ends` the leaf of each of `count` rows. `rows` holds the address of each row's cells, a double or
+ * a level for each feature. A group of rows steps together so that their loads overlap, and new rows replace those that arrive.
  */
 export function walk(
-  splits: usize,
-  children: usize,
-  values: usize,
+  records: usize,
   levelLists: usize,
   root: i32,
   rows: usize,
   count: i32,
   ends: usize,
-  active: usize,
+  walkers: usize,
+  isPlain: bool,
 ): void {
-  for (let start = 0; start < count; start += GROUP) {
-    let last = active;
-    for (let place = (start as usize) << 2; place < (min(count, start + GROUP) as usize) << 2; place += 4) {
-      store<i32>(ends + place, root);
-      store<usize>(last, place);
-      last += 4;
+  const end = (count as usize) << 2;
+  let place: usize = 0;
+  let last = walkers;
+  while (place < end || last > walkers) {
+    for (; place < end && last < walkers + 16 * GROUP; place += 4, last += 16) {
+      store<usize>(last, records);
+      store<usize>(last, load<usize>(rows + place), 4);
+      store<usize>(last, ends + place, 8);
     }
-    if (load<i32>(splits + ((root as usize) << 2)) === LEAF) continue;
-    while (last > active) {
-      let kept = active;
-      for (let entry = active; entry < last; entry += 4) {
-        const place = load<usize>(entry);
-        const node = load<usize>(ends + place) << 2;
-        const split = load<i32>(splits + node);
-        const cell = load<f64>(load<usize>(rows + place) + (split & ~7));
-        const value = load<f64>(values + (node << 1));
-        let side = i32(cell >= value);
-        if (split & CATEGORICAL || Number.isNaN(cell)) {
-          side = split & CATEGORICAL ? sideOfLevel(levelLists + ((value as usize) << 2), cell as i32) : NEITHER;
-          if (side === NEITHER) side = split & SIDE_MASK;
-          if (side === NEITHER) continue;
-        }
-        const next = load<i32>(children + node) + side;
-        store<i32>(ends + place, next);
-        store<usize>(kept, place);
-        kept += (~load<i32>(splits + ((next as usize) << 2)) >>> 31) << 2;
-      }
-      last = kept;
+    for (let turn = 0; turn < STEPS_PER_TURN; turn++) {
+      if (isPlain) stepByNumbers(walkers, last);
+      else stepByAnything(walkers, last, levelLists);
     }
+    let kept = walkers;
+    for (let walker = walkers; walker < last; walker += 16) {
+      const record = load<usize>(walker);
+      store<i32>(load<usize>(walker, 8), root + ((record - records) >> 4));
+      v128.store(kept, v128.load(walker));
+      kept += usize(load<usize>(record, 4) !== record) << 4;
+    }
+    last = kept;
   }
 }

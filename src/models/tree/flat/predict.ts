@@ -47,7 +47,7 @@ function addVotes(values: Float64Array, ends: Int32Array, sums: Float64Array, st
 
 /**
  * Adds each tree's leaf to `sums`, which holds `outputs` numbers for each entry of `rows`. Trees add in order, so a
- * row's sum is the same alone as in a batch.
+ * row's sum is the same alone as in a batch. Every split must have a side for missing values.
  */
 export function addLeaves(
   ensemble: FlatTrees | readonly FlatTrees[],

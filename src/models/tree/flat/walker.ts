@@ -3,17 +3,18 @@ import { instantiate, kernelMemory, treeWalkKernel } from "../../../kernels/inde
 import { type FlatTrees, treeEnd } from "./trees.ts";
 
 interface WalkKernel {
+  pack(splits: number, children: number, values: number, root: number, count: number, records: number): void;
   walk(
-    splits: number,
-    children: number,
-    values: number,
+    records: number,
     levelLists: number,
     root: number,
     rows: number,
     count: number,
     ends: number,
-    active: number,
+    walkers: number,
+    isPlain: boolean,
   ): void;
+  packLevels(records: number, count: number, levelLists: number, levelCounts: number): void;
 }
 
 interface Engine {
@@ -21,7 +22,9 @@ interface Engine {
   readonly kernel: WalkKernel;
 }
 
-const ACTIVE_BYTES = 1024;
+/** The kernel keeps its group of rows below this address, and the tree's records from it on. */
+const RECORDS = 1024;
+const ROWS_IN_CACHE = 128;
 /** Memory up to this size is kept for the next batch. */
 const MOST_KEPT_BYTES = 1 << 23;
 let kept: Engine | undefined;
@@ -43,7 +46,7 @@ export function largestTree(groves: readonly FlatTrees[]): number {
   return most;
 }
 
-/** Sends a block of rows down trees without surrogates. Walkers share their memory, so only the newest may be used. */
+/** Sends a block of rows down trees that take every row to a leaf without surrogates. Walkers share their memory, so only the newest may be used. */
 export class Walker {
   private readonly frame: Frame;
   private readonly kernel: WalkKernel;
@@ -54,23 +57,32 @@ export class Walker {
   private readonly levelLists: Int32Array;
   private readonly addresses: Int32Array;
   private readonly ends: Int32Array;
+  private readonly levelCounts: Int32Array;
+  /** Whether the block holds only numbers, none of them missing. */
+  private isPlain = true;
   private listsOf?: FlatTrees;
 
   constructor(groves: readonly FlatTrees[], frame: Frame, mostRows: number) {
     const nodes = largestTree(groves);
     const lists = groves.reduce((most, trees) => Math.max(most, trees.levelLists.length), 0);
     const cellCount = mostRows * frame.values.length;
-    const { buffer, kernel } = engineWith(ACTIVE_BYTES + 8 * cellCount + 16 * nodes + 4 * lists + 8 * mostRows);
+    const { buffer, kernel } = engineWith(
+      RECORDS + 8 * cellCount + 32 * nodes + 4 * (lists + frame.values.length) + 8 * mostRows,
+    );
     const after = (array: ArrayBufferView): number => array.byteOffset + array.byteLength;
     this.frame = frame;
     this.kernel = kernel;
-    this.cells = new Float64Array(buffer, ACTIVE_BYTES, cellCount);
+    this.cells = new Float64Array(buffer, RECORDS + 16 * nodes, cellCount);
     this.values = new Float64Array(buffer, after(this.cells), nodes);
     this.splits = new Int32Array(buffer, after(this.values), nodes);
     this.children = new Int32Array(buffer, after(this.splits), nodes);
     this.levelLists = new Int32Array(buffer, after(this.children), lists);
     this.addresses = new Int32Array(buffer, after(this.levelLists), mostRows);
     this.ends = new Int32Array(buffer, after(this.addresses), mostRows);
+    this.levelCounts = new Int32Array(buffer, after(this.ends), frame.values.length);
+    this.levelCounts.set(
+      frame.layout.features.map((feature) => (feature.kind === "numeric" ? 0 : feature.levels.length)),
+    );
   }
 
   /** Copies in a block of the frame's rows, each row's cells together, and selects them all. */
@@ -78,21 +90,39 @@ export class Walker {
     const { cells, addresses } = this;
     const columns = this.frame.values;
     const width = columns.length;
-    for (let start = 0; start < rows.length; start += 256) {
-      const end = Math.min(rows.length, start + 256);
+    const first = cells.byteOffset;
+    const codes = new Int32Array(cells.buffer, first, 2 * cells.length);
+    let isPlain = true;
+    for (let start = 0; start < rows.length; start += ROWS_IN_CACHE) {
+      const end = Math.min(rows.length, start + ROWS_IN_CACHE);
       for (let feature = 0; feature < width; feature++) {
         const column = columns[feature];
-        for (let place = start; place < end; place++) cells[place * width + feature] = column[rows[place]];
+        if (column instanceof Int32Array) {
+          isPlain = false;
+          // With a high word of 0, a level reads as a small number at the leaves, which look at the first feature.
+          for (let place = start; place < end; place++) {
+            codes[2 * (place * width + feature)] = column[rows[place]];
+            codes[2 * (place * width + feature) + 1] = 0;
+          }
+          continue;
+        }
+        for (let place = start; place < end; place++) {
+          const cell = column[rows[place]];
+          cells[place * width + feature] = cell;
+          if (Number.isNaN(cell)) isPlain = false;
+        }
       }
     }
-    for (let place = 0; place < rows.length; place++) addresses[place] = ACTIVE_BYTES + 8 * width * place;
+    this.isPlain = isPlain;
+    for (let place = 0; place < rows.length; place++) addresses[place] = first + 8 * width * place;
   }
 
   /** Selects some places of the block instead. */
   select(places: Int32Array): void {
     const { addresses } = this;
     const width = this.frame.values.length;
-    for (let index = 0; index < places.length; index++) addresses[index] = ACTIVE_BYTES + 8 * width * places[index];
+    const first = this.cells.byteOffset;
+    for (let index = 0; index < places.length; index++) addresses[index] = first + 8 * width * places[index];
   }
 
   /** The node at which each of the first `count` selected rows ends. The next call overwrites it. */
@@ -105,17 +135,19 @@ export class Walker {
     values.set(trees.values.subarray(root, end));
     if (this.listsOf !== trees) levelLists.set(trees.levelLists);
     this.listsOf = trees;
-    // The addresses are those that node 0 would have; the kernel's arithmetic wraps around.
+    this.kernel.pack(splits.byteOffset, children.byteOffset, values.byteOffset, root, end - root, RECORDS);
+    if (trees.levelLists.length > 0) {
+      this.kernel.packLevels(RECORDS, end - root, levelLists.byteOffset, this.levelCounts.byteOffset);
+    }
     this.kernel.walk(
-      splits.byteOffset - 4 * root,
-      children.byteOffset - 4 * root,
-      values.byteOffset - 8 * root,
+      RECORDS,
       levelLists.byteOffset,
       root,
       addresses.byteOffset,
       count,
       ends.byteOffset,
       0,
+      this.isPlain,
     );
     return ends;
   }

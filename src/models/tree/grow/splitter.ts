@@ -46,7 +46,10 @@ export class Splitter {
   tryFeature(feature: number, sample: Sample, start: number, end: number): void {
     const column = this.columns[feature];
     const lineup = this.arranger.arrange(sample, start, end, feature, this.criterion.classCount);
-    if (lineup.known === lineup.end || lineup.rankAt(lineup.start) === lineup.rankAt(lineup.end - 1)) return;
+    // Looking up ranks misses the cache, so only a column with many ties is checked for being constant here.
+    const mayBeConstant = 2 * column.rankCount < column.ranks.length;
+    if (lineup.known === lineup.end) return;
+    if (mayBeConstant && lineup.rankAt(lineup.start) === lineup.rankAt(lineup.end - 1)) return;
     if (column.isCategorical) {
       if (!this.levels.search(lineup)) return;
       this.feature = feature;
