@@ -102,14 +102,18 @@ export function round(x: usize, factor: f64, length: usize, out: usize): void {
   }
 }
 
-function laneTotal(lanes: v128): f64 {
-  const pairs = i32x4.add(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
-  return f64(i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1));
+/** The sums of neighbouring lanes: two from `first`, then two from `second`. */
+function addNeighbours(first: v128, second: v128): v128 {
+  return i32x4.add(v128.shuffle<i32>(first, second, 0, 2, 4, 6), v128.shuffle<i32>(first, second, 1, 3, 5, 7));
 }
 
-/** The dot product of a rounded vector with each of `count` adjacent rounded columns, and up to three past them. */
-export function dotRounded(columns: usize, count: usize, vector: usize, length: usize, out: usize): void {
+/**
+ * The dot products of a rounded vector with `count` adjacent rounded columns, reading up to three past them. For each
+ * that is at least `least` in size, `out` gets two integers: the column and the product. Returns how many there are.
+ */
+export function dotRounded(columns: usize, count: usize, vector: usize, length: usize, least: i32, out: usize): usize {
   const step = length << 1;
+  let found: usize = 0;
   for (let index: usize = 0; index < count; index += 4) {
     let sum0 = i32x4.splat(0);
     let sum1 = sum0;
@@ -123,7 +127,15 @@ export function dotRounded(columns: usize, count: usize, vector: usize, length: 
       sum2 = i32x4.add(sum2, i32x4.dot_i16x8_s(eight, v128.load(column + 2 * step)));
       sum3 = i32x4.add(sum3, i32x4.dot_i16x8_s(eight, v128.load(column + 3 * step)));
     }
-    v128.store((out + index) << 3, f64x2(laneTotal(sum0), laneTotal(sum1)));
-    v128.store((out + index) << 3, f64x2(laneTotal(sum2), laneTotal(sum3)), 16);
+    const products = addNeighbours(addNeighbours(sum0, sum1), addNeighbours(sum2, sum3));
+    const spare = (out + count) << 3;
+    v128.store(spare, products);
+    for (let hits = i32x4.bitmask(i32x4.ge_s(i32x4.abs(products), i32x4.splat(least))); hits !== 0; hits &= hits - 1) {
+      const lane: usize = ctz(hits);
+      if (index + lane >= count) break;
+      store<i32>((out + found) << 3, index + lane);
+      store<i32>((out + found++) << 3, load<i32>(spare + (lane << 2)), 4);
+    }
   }
+  return found;
 }

@@ -14,7 +14,7 @@ interface Routines
   solveLower(lower: number, stride: number, size: number, x: number): void;
   solveLowerTransposed(lower: number, stride: number, size: number, x: number): void;
   round(x: number, factor: number, length: number, out: number): void;
-  dotRounded(columns: number, count: number, vector: number, length: number, out: number): void;
+  dotRounded(columns: number, count: number, vector: number, length: number, least: number, out: number): number;
 }
 
 /** Kernel memory that one fit holds from start to end, across pauses. It is not zeroed. */

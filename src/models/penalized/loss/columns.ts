@@ -16,6 +16,8 @@ export class Columns {
   private readonly width: number;
   /** The length of each column over `ROUNDED_LENGTH`. */
   private readonly roundedUnits: Float64Array;
+  /** The least of penalty over rounded unit, which gives one threshold that is safe for every column. */
+  private leastPenalty?: number;
 
   constructor(sample: Sample, vectorCount: number) {
     const { width, weights, intercept } = sample;
@@ -107,18 +109,25 @@ export class Columns {
     near: number[],
   ): void {
     const { arena, at, stride, width, roundedUnits } = this;
-    const results = arena.values.subarray(at.results, at.results + width);
     const vectorUnit = this.round(vector, at.roundedVector);
-    arena.dotRounded(at.rounded, width, at.roundedVector, stride, at.results);
     // Each vector is off by at most ½ in every entry, so by √n / 2 in length; the rest is Cauchy–Schwarz.
     const error = ROUNDED_LENGTH * Math.sqrt(stride) + stride / 4;
-    const nearCorner = NEAR * lasso;
-    for (let j = 0, variable = output * (width + 1); j < width; j++, variable++) {
+    this.leastPenalty ??= roundedUnits.reduce(
+      (least, unit, j) => (unit > 0 ? Math.min(least, penalties[j] / unit) : least),
+      Infinity,
+    );
+    const least = Math.min(2 ** 31 - 1, Math.max(0, (NEAR * lasso * this.leastPenalty) / vectorUnit - error));
+    const count = arena.dotRounded(at.rounded, width, at.roundedVector, stride, least, at.results);
+    for (let entry = 2 * at.results; entry < 2 * (at.results + count); entry += 2) {
+      const j = arena.integers[entry];
+      const variable = output * (width + 1) + j;
+      if (coefficients[variable] !== 0 || penalties[variable] === 0) continue;
+      const rough = arena.integers[entry + 1];
       const unit = roundedUnits[j] * vectorUnit;
-      const most = (Math.abs(results[j]) + error) * unit;
-      const penalty = penalties[variable];
-      if (most < nearCorner * penalty || penalty === 0 || coefficients[variable] !== 0) continue;
-      gradient[variable] = most > lasso * penalty ? arena.dot(this.position(j), vector, stride) : results[j] * unit;
+      const most = (Math.abs(rough) + error) * unit;
+      const corner = lasso * penalties[variable];
+      if (most < NEAR * corner) continue;
+      gradient[variable] = most > corner ? arena.dot(this.position(j), vector, stride) : rough * unit;
       near.push(variable);
     }
   }
