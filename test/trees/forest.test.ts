@@ -80,6 +80,14 @@ test("being missing can itself predict", async () => {
   expect([...model.predict(data)]).toEqual(data.map((row) => row.y));
 });
 
+test("a category of hundreds of levels helps when it matters, and does little harm when it does not", async () => {
+  const error = async (formula, data) => (await forest(formula, { trees: 100 }).fit(data)).outOfBag.error;
+  expect(await error("mpg ~ . + name", cars)).toBeLessThan(1.15 * (await error("mpg ~ . - name", cars)));
+  const stream = random(1);
+  const data = range(1000).map((row) => ({ g: `g${row % 100}`, x: stream.uniform(), y: row % 2 }));
+  expect((await forest("y ~ g + x", { trees: 20, mtry: 2 }).fit(data)).outOfBag.error).toBeLessThan(0.01);
+});
+
 test("weights enter the means", async () => {
   const learner = forest("y ~ x", { weights: "w", trees: 2, replace: false, sampleShare: 1 });
   expect((await learner.fit({ x: [1, 2], y: [0, 4], w: [3, 1] })).predict([{ x: 1 }])[0]).toBe(1);

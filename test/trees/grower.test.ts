@@ -76,7 +76,7 @@ test.each([
       y: classCount ? stream.below(classCount) : stream.uniform(),
     }));
     const values = [Float64Array, Float64Array, Int32Array].map((Kind, at) => Kind.from(rows, (row) => row.cells[at]));
-    const limits = { minSplit: 2, minLeaf: 1, maxDepth: 4, minGain: 0, mostLevelsToEnumerate: 8 };
+    const limits = { minSplit: 2, minLeaf: 1, maxDepth: 4, minGain: 0, mostLevelsToEnumerate: 8, mostLevelsToTrust: 8 };
     const rules = { ...limits, classCount, criterion, mtry, placesMissing: true };
     const grower = new Grower(values, await rankColumns({ rowCount: 70, values }, createContext()), rules, 70);
     grower.sample.rows.set(range(70));

@@ -48,5 +48,7 @@ export function forestRules(options: ForestOptions, target: Target, featureCount
     mtry: mtryOf(options, target.task, featureCount),
     placesMissing: true,
     mostLevelsToEnumerate: 8,
+    // The most that randomForest takes.
+    mostLevelsToTrust: 53,
   };
 }

@@ -145,13 +145,19 @@ export async function growTree(training: Training, plan: TreePlan, context: Cont
   const policy = new TreePolicy(grower, training, columns, plan);
   await grower.grow(fillSample(grower.sample, training, columns), policy, context);
   const { records } = policy;
-  const all = records.flatMap((record) => record.surrogates);
+  const all: Surrogate[] = [];
+  const width = records[0].outputs.length;
+  const outputs = new Float64Array(records.length * width);
+  for (const [node, record] of records.entries()) {
+    all.push(...record.surrogates);
+    for (let output = 0; output < width; output++) outputs[node * width + output] = record.outputs[output];
+  }
   const surrogates = storeSurrogates(grower, records, all);
   const grown = {
     trees: { ...grower.builder.finish(), surrogates },
     counts: new Int32Array(records.map((record) => record.count)),
     weights: new Float64Array(records.map((record) => record.weight)),
-    outputs: new Float64Array(records.flatMap((record) => record.outputs)),
+    outputs,
     deviances: new Float64Array(records.map((record) => record.deviance)),
     losses: new Float64Array(records.map((record) => record.loss)),
     gains: new Float64Array(records.map((record) => record.gain)),

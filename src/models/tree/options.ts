@@ -104,6 +104,7 @@ export function growthRules(options: TreeOptions, target: Target, featureCount: 
     mtry: featureCount,
     placesMissing: false,
     mostLevelsToEnumerate: 16,
+    mostLevelsToTrust: Infinity,
   };
 }
 

@@ -9,7 +9,7 @@ const MOST_CELLS = 1 << 16;
 const MOST_LISTED = 1 << 23;
 /** Sorting a list afresh costs about as much as carrying this many through a split. */
 const SPLITS_PER_SORT = 8;
-/** A column with no more cells than this is quicker to merge or sort than to carry. */
+/** A category, or a column with no more cells than this, is quicker to merge or sort than to carry. */
 const FEW_CELLS = 12;
 
 /**
@@ -40,8 +40,8 @@ export class Arranger {
   constructor(columns: readonly RankedColumn[], capacity: number, classCount: number, mtry: number) {
     const carries = columns.length <= SPLITS_PER_SORT * mtry;
     let listCount = 0;
-    this.listOf = Int32Array.from(columns, ({ rankCount }) =>
-      carries && rankCount * Math.max(1, classCount) > FEW_CELLS ? listCount++ : -1,
+    this.listOf = Int32Array.from(columns, ({ rankCount, isCategorical }) =>
+      carries && !isCategorical && rankCount * Math.max(1, classCount) > FEW_CELLS ? listCount++ : -1,
     );
     this.listCount = listCount;
     this.listLength = listCount === 0 ? 0 : Math.min(capacity, Math.floor(MOST_LISTED / listCount));

@@ -7,6 +7,7 @@ import type { SplitRules } from "./splitter.ts";
 
 /** With too many levels to enumerate, they are ordered by the share of each of this many of the heaviest classes. */
 const MOST_ORDERINGS = 8;
+const SLIVER = 1e-3;
 const MOST_TO_INSERT = 32;
 
 /** Searches the divisions of a categorical feature. A run is the items of one level, or of missing values. */
@@ -21,6 +22,7 @@ export class LevelSearch {
   private runStarts = new Int32Array(16);
   private runOrder = new Int32Array(16);
   private runSides = new Int32Array(16);
+  private table = new Float64Array(16);
   private scores = new Float64Array(16);
 
   constructor(criterion: Criterion, rules: SplitRules) {
@@ -39,6 +41,21 @@ export class LevelSearch {
     else if (this.runCount <= this.rules.mostLevelsToEnumerate) isFound = this.tryAll(lineup, criterion);
     else for (const label of heaviestClasses(criterion.classWeights)) isFound = this.tryOrder(lineup, label) || isFound;
     if (isFound) this.keepDivision(lineup);
+    return isFound;
+  }
+
+  /**
+   * As `search`, with the gain less what so many levels explain by chance: a share (levels − 1) / rows of the impurity,
+   * doubled for a bootstrap's repeats. A sliver always remains, so that the feature splits when no other can.
+   */
+  searchWarily(lineup: Lineup): boolean {
+    const { criterion } = this;
+    const { gain, impurity, count } = criterion;
+    this.findRuns(lineup, lineup.start);
+    const chance = (2 * (this.runCount - 1) * impurity) / count;
+    criterion.raiseBar(Math.min(gain + chance, gain / SLIVER));
+    const isFound = this.search(lineup);
+    criterion.raiseBar(isFound ? Math.max(criterion.gain - chance, criterion.gain * SLIVER) : gain);
     return isFound;
   }
 
@@ -115,23 +132,24 @@ export class LevelSearch {
   /** Visits every division in Gray-code order, which moves one level at a time. The last level stays put. */
   private tryAll(lineup: Lineup, criterion: ClassCriterion): boolean {
     const { firstSide, secondSide } = criterion;
-    const { runStarts, runCount } = this;
-    const { counts, weights, values } = lineup.items;
-    criterion.startSides(lineup, runStarts[0]);
+    const { runCount } = this;
+    const { classCount } = criterion;
+    const table = this.tabulateRuns(lineup, classCount);
+    criterion.startSides(lineup, this.runStarts[0]);
     const unsplit = criterion.impurityOf(secondSide);
     let total = 0;
-    for (let index = runStarts[0]; index < lineup.end; index++) total += counts[lineup.order[index]];
+    for (let run = 0; run < runCount; run++) total += table[run * (classCount + 1) + classCount];
     let best = 0;
     for (let step = 1, division = 0, count = 0; step < 1 << (runCount - 1); step++) {
       const run = 31 - Math.clz32(step & -step);
       division ^= 1 << run;
       const sign = division & (1 << run) ? 1 : -1;
-      for (let index = runStarts[run]; index < runStarts[run + 1]; index++) {
-        const item = lineup.order[index];
-        firstSide[values[item] | 0] += sign * weights[item];
-        secondSide[values[item] | 0] -= sign * weights[item];
-        count += sign * counts[item];
+      const row = run * (classCount + 1);
+      for (let label = 0; label < classCount; label++) {
+        firstSide[label] += sign * table[row + label];
+        secondSide[label] -= sign * table[row + label];
       }
+      count += sign * table[row + classCount];
       if (Math.min(count, total - count) < this.rules.minLeaf) continue;
       const gain = unsplit - criterion.impurityOf(firstSide) - criterion.impurityOf(secondSide);
       if (gain > criterion.bar) {
@@ -141,6 +159,21 @@ export class LevelSearch {
     }
     for (let run = 0; run < runCount; run++) this.runSides[run] = best & (1 << run) ? FIRST : SECOND;
     return best !== 0;
+  }
+
+  /** Run after run: its weight in each class, and then its count. */
+  private tabulateRuns(lineup: Lineup, classCount: number): Float64Array {
+    const { counts, weights, values } = lineup.items;
+    const size = this.runCount * (classCount + 1);
+    this.table = withRoom(this.table, size).fill(0, 0, size);
+    for (let run = 0, row = 0; run < this.runCount; run++, row += classCount + 1) {
+      for (let index = this.runStarts[run]; index < this.runStarts[run + 1]; index++) {
+        const item = lineup.order[index];
+        this.table[row + (values[item] | 0)] += weights[item];
+        this.table[row + classCount] += counts[item];
+      }
+    }
+    return this.table;
   }
 
   private keepDivision(lineup: Lineup): void {

@@ -11,6 +11,8 @@ export interface SplitRules {
   readonly placesMissing: boolean;
   /** With three classes or more, every division of up to this many levels is tried. */
   readonly mostLevelsToEnumerate: number;
+  /** A feature with more levels than this competes with its gain less what chance would give it. */
+  readonly mostLevelsToTrust: number;
 }
 
 /** Finds the best split of a node among the features that it is shown. */
@@ -51,7 +53,8 @@ export class Splitter {
     if (lineup.known === lineup.end) return;
     if (mayBeConstant && lineup.rankAt(lineup.start) === lineup.rankAt(lineup.end - 1)) return;
     if (column.isCategorical) {
-      if (!this.levels.search(lineup)) return;
+      const isMany = column.rankCount - 1 > this.rules.mostLevelsToTrust;
+      if (!(isMany ? this.levels.searchWarily(lineup) : this.levels.search(lineup))) return;
       this.feature = feature;
       this.missing = this.levels.missing;
     } else if (this.rules.placesMissing && lineup.known > lineup.start) {
