@@ -49,6 +49,18 @@ describe("numbers", () => {
       [36, 60],
     ],
     [
+      ["$1.2M", "$3k", "7.5k"],
+      [1.2e6, 3000, 7500],
+    ],
+    [
+      ["120mmHg", "95mmHg"],
+      [120, 95],
+    ],
+    [
+      ['="1.5"', "'2.5"],
+      [1.5, 2.5],
+    ],
+    [
       ["Inf", "-inf", "1"],
       [Infinity, -Infinity, 1],
     ],
@@ -120,6 +132,8 @@ describe("text", () => {
     [["None", "Gas", "-", "Na"]],
     [["US", "NA", "DE"]],
     [["T", "F"]],
+    [["4th", "5th"]],
+    [["1B", "2B"]],
     [["1.2.10", "1.3.11"]],
     [["__proto__", "constructor"]],
   ])("%j stays as it is", async (cells) => expect(await cellsOf(cells)).toEqual(cells));
@@ -181,6 +195,8 @@ describe("dates", () => {
     "2024-01-31T01:00+01:00",
     "1/31/2024 12:00 AM",
   ])("%s", async (cell) => expect(await cellsOf([cell])).toEqual([day("2024-01-31")]));
+
+  test("a day and month of one digit", async () => expect(await cellsOf(["2024-1-2"])).toEqual([day("2024-01-02")]));
 
   test("times are fractions of a day, in UTC", async () => {
     const table = await read(columnFile(["1970-01-02 18:00", "1970-01-01T06:00:00.000Z"]));

@@ -40,6 +40,11 @@ describe("files of R, pandas, pyarrow and LibreOffice", () => {
     },
   );
 
+  test("an Arrow stream whose damaged metadata lists billions of items", async () => {
+    const damaged = Uint8Array.from(readFileSync(`${folder}/pyarrow.arrows`)).with(254, 242);
+    expect((await refusal(readTable(damaged))).code).toBe("bad-file");
+  });
+
   test("Parquet's long integers, strings, zones and lists", async () => {
     expect(contents(await readTable(`${folder}/pyarrow-types.parquet`))).toEqual({
       big: ["9007199254740993", "9007199254740994"],

@@ -44,6 +44,8 @@ describe("a file as people save it reads as the clean one", () => {
       "a row of one unit": `${header},,(kg)\n${body}`,
       "a row of descriptions": `${header}Your group,How tall are you?,How old are you?\n${body}`,
       "a totals row": `${text}Total,4.75,105\n`,
+      "a totals row with no label": `${text},4.75,105\n`,
+      "a Markdown table": `${header}---,---,--:\n${body}`.replaceAll(",", " | ").replace(/.+/g, "| $& |"),
       "rows of summaries": `${text}Average,1.19,26.25\nMax,4.25,45\n`,
       "a row of dashes for units": `${header},-,-\n${body}`,
       "a footnote": `${text}\nSource: the 2024 survey\n`,
@@ -136,8 +138,9 @@ describe("headers", () => {
     expect((await read(`${text}Total,4.75,105\n`, { columns: ["y"] })).column("y")).toEqual(clean.y);
   });
 
-  test("a last row named Total stays when it adds nothing up", async () => {
+  test("a last row named Total or Average stays when it sums nothing up", async () => {
     expect((await read(`${text}Total,1,2\n`)).rowCount).toBe(5);
+    expect((await read("year,rating,y\n2020,Good,1\n2022,Poor,2\n2021,Average,9\n")).rowCount).toBe(3);
   });
 });
 

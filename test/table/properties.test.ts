@@ -29,8 +29,8 @@ test("the number shortcut gives the very double that Number and the full rules g
     )
     .map(([sign, whole, fraction, exponent]) => `${sign}${whole}.${fraction}${exponent}`);
   const printed = fc.double({ noNaN: true, min: -1e15, max: 1e15 }).map(String);
-  // Odd integers past 2⁵³ lie halfway between two doubles.
-  const ties = fc.bigInt(2n ** 52n, 2n ** 53n - 1n).map((half) => `${2n * half + 1n}.0`);
+  // Past 2⁵², a half lies halfway between two doubles.
+  const ties = fc.bigInt(2n ** 52n, 2n ** 53n - 1n).map((whole) => `${whole}.5`);
   const cells = new Cells("test", 1);
   const property = fc.property(fc.oneof(spelled, printed, ties), (text) => {
     const end = scanNumber(blockOf(`${text}\n`), 0, false, cells, 0);

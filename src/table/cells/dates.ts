@@ -66,7 +66,7 @@ function timeOfDay(parts: RegExpExecArray): number {
 
 /** The date that tidy text spells, if any. */
 export function readDate(word: string): WrittenDate | undefined {
-  if (word.length > LONGEST_DATE || !/^(?:\d+[^\d]|[a-z]{3,9}[-/ .,]).*\d\d/is.test(word)) return undefined;
+  if (word.length > LONGEST_DATE || !/^(?=.*\d\d)(?:\d+\D|[a-z]{3,9}[-/ .,])/is.test(word)) return undefined;
   const text = word.toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
   const milliseconds = time ? timeOfDay(time) : 0;

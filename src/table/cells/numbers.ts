@@ -22,6 +22,12 @@ const PARTS = new RegExp(
   "u",
 );
 const SIGNS = /^(?:[+-]?\||\|-|\(\|\))$/;
+const MAGNITUDES = new Map([
+  ["k", 3],
+  ["m", 6],
+  ["b", 9],
+  ["bn", 9],
+]);
 const DIGITS = {
   ".": /^(?:\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?$/,
   ",": /^(?:\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\1\d{3})*)(?:,\d+)?$/,
@@ -42,7 +48,8 @@ function valueUnder(mark: DecimalMark, digits: string, exponent: number): number
 /** The number that tidy text spells, if any. A percentage is read as a fraction, as spreadsheets hold it. */
 export function readNumber(word: string): WrittenNumber | undefined {
   if (word.length > LONGEST_NUMBER) return undefined;
-  const text = plainCharacters(word);
+  // Exports wrap a cell as ="…" or '… to keep a spreadsheet from changing it.
+  const text = plainCharacters(word).replace(/^="(.*)"$|^'(?=\d\d\d|\d+\.)/, "$1");
   if (/^[+-]?(?:inf|infinity|∞)$/i.test(text)) {
     const value = text[0] === "-" ? -Infinity : Infinity;
     return { ".": value, ",": value, unit: "", isCode: false };
@@ -51,10 +58,11 @@ export function readNumber(word: string): WrittenNumber | undefined {
   if (parts === null) return undefined;
   const [, outerSign, currency = "", innerSign, digits, power = "e0", endSign, suffix = "", bracket] = parts;
   const signs = `${outerSign}${innerSign}|${endSign}${bracket}`;
-  const unit = currency || suffix.trim();
-  if (!SIGNS.test(signs) || (currency && suffix) || !(suffix[0] === " " || isKnownUnit(unit))) return undefined;
+  const magnitude = currency || suffix === "k" ? MAGNITUDES.get(suffix.trim().toLowerCase()) : undefined;
+  const unit = currency || (magnitude ? "" : suffix.trim());
+  if (!SIGNS.test(signs) || (suffix && !magnitude && (currency || !couldBeUnit(suffix)))) return undefined;
   const sign = /[-(]/.test(signs) ? -1 : 1;
-  const exponent = Number(power.slice(1)) - (unit === "%" ? 2 : 0);
+  const exponent = Number(power.slice(1)) + (magnitude ?? 0) - (unit === "%" ? 2 : 0);
   const point = sign * valueUnder(".", digits.trimEnd(), exponent);
   const comma = sign * valueUnder(",", digits.trimEnd(), exponent);
   if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
@@ -62,7 +70,12 @@ export function readNumber(word: string): WrittenNumber | undefined {
   return { ".": point, ",": comma, unit, isCode };
 }
 
-/** Any word after a space may be a unit, but only these are sure to be. */
+/** Joined to its digits, a capital or a lone letter is likelier part of a code, as in 12B. */
+function couldBeUnit(suffix: string): boolean {
+  return isKnownUnit(suffix) || /^ |^(?!(?:st|nd|rd|th)$)(?=.*[a-z])[A-Za-z/]{2,}$/.test(suffix);
+}
+
+/** Many words may be units, but only these are sure to be. */
 export function isKnownUnit(unit: string): boolean {
   return IS_KNOWN_UNIT.test(unit);
 }

@@ -3,6 +3,7 @@ import { checkBytes, LIMITS } from "../limits.ts";
 import { arrowSource } from "../sources.ts";
 import type { ArrowTable, Table } from "../table.ts";
 
+import { checkArrowLayout } from "./arrow-layout.ts";
 import { damagedError } from "./failures.ts";
 import type { ReadOptions } from "./options.ts";
 import { allBytes, type Input } from "./source.ts";
@@ -30,8 +31,10 @@ async function registerCodecs(name: string): Promise<void> {
 }
 
 function openArrow(name: string, bytes: Uint8Array): TypedFile {
+  checkArrowLayout(bytes);
   const table = tableFromIPC(bytes, { useBigInt: true });
   if (table.numCols === 0) throw new Error("it has no columns");
+  if (table.children.some(({ length }) => length !== table.numRows)) throw new Error("its columns differ in length");
   return { ...arrowSource(table as ArrowTable), name };
 }
 

@@ -87,12 +87,16 @@ export class CsvRows {
     const start = scanner.position;
     let fieldCount = 0;
     let filledCount = 0;
+    let hasText = false;
     do {
       const numbers = fieldCount < width ? valuesByField[fieldCount] : undefined;
       const end = numbers === undefined ? -1 : scanNumber(scanner, scanner.position, allowsComma, numbers, row);
       if (end < 0 || !scanner.endField(end)) {
         if (!this.#scanField(scanner)) return false;
-        if (filledCount === 0) this.totals.see(row, scanner.text, scanner.start, scanner.end);
+        if (!hasText && scanner.start < scanner.end) {
+          hasText = true;
+          this.totals.see(row, scanner.text, scanner.start, scanner.end);
+        }
         if (scanner.start < scanner.end || (width === 1 && scanner.isQuoted)) filledCount = fieldCount + 1;
         if (fieldCount < width) this.#storeField(scanner, fieldCount, row);
       } else filledCount = fieldCount + 1;

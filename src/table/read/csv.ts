@@ -15,6 +15,8 @@ import { decodeText } from "./text.ts";
 import { FOOTER_NOTE } from "./totals.ts";
 
 const LEAST_BLOCK = 2 ** 14;
+/** Very wide rows show their layout in fewer lines. */
+const LARGE_HEAD = 2 ** 20;
 const SEPARATOR_LINE = /^"?sep=([^\w"\r\n\x7f-\uffff])"?[,;\t ]*[\r\n]/i;
 
 /** How a file is laid out, as its first rows show. */
@@ -63,7 +65,8 @@ async function openText(
 ): Promise<{ layout: Layout; pieces: AsyncIterable<string> }> {
   let [lineCount, size] = [0, 0];
   const isEnough = (): boolean =>
-    size > LIMITS.rowBytes || (size >= LEAST_BLOCK && lineCount > 2 * SAMPLE_ROWS + (options.skip ?? 0));
+    size > LIMITS.rowBytes ||
+    (size >= LEAST_BLOCK && lineCount - (options.skip ?? 0) > (size > LARGE_HEAD ? SAMPLE_ROWS / 4 : 2 * SAMPLE_ROWS));
   const { head, whole } = await peek(decodeText(input, options.encoding), (piece) => {
     lineCount += piece.split(/\r\n?|\n/, 4 * SAMPLE_ROWS + (options.skip ?? 0)).length - 1;
     size += piece.length;
@@ -97,7 +100,11 @@ async function* feed(
   for await (const piece of pieces) {
     pending += piece.slice(toSkip);
     toSkip = Math.max(0, toSkip - piece.length);
-    if (pending.length < leastSize) continue;
+    if (
+      pending.length < leastSize ||
+      (pending.length <= LIMITS.rowBytes && !piece.includes("\n") && !piece.includes("\r"))
+    )
+      continue;
     pending = pending.slice(scan(pending.slice(0, wholeLinesEnd(pending))));
     checkRowSize(`${place}, at row ${rows.fileRow},`, pending.length);
     // A row longer than a block is scanned again only when the text has doubled.

@@ -57,7 +57,7 @@ export function tableFromGrid(grid: Grid, options: ReadOptions, place: string, n
   const totals = new Totals();
   for (const [row, index] of dataRows.entries()) {
     rowNumbers.record(row, index + 1);
-    const first = grid[index].find((value) => value !== null && value !== "");
+    const first = grid[index].find((value) => typeof value === "string" && value !== "");
     if (typeof first === "string") totals.see(row, first);
     for (const [column, { position }] of choices.entries()) cells[column].set(row, grid[index][position]);
   }

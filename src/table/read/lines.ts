@@ -105,7 +105,7 @@ export function isWide({ fields }: Line, { width, used }: Body): boolean {
 export function isUnits(line: Line, body: Body): boolean {
   const { values, words } = judge(line, body);
   const units = words.filter((word) => isKnownUnit(word) || UNIT_WORD.test(word));
-  return values === 0 && (units.length * 2 > words.length || line.fields.every((field) => /^[-–—]?$/.test(field)));
+  return values === 0 && (units.length * 2 > words.length || line.fields.every((field) => /^[-–—:]*$/.test(field)));
 }
 
 /** Units, or a survey's questions: words over the columns of values, and no label that the rows below have. */

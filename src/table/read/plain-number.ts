@@ -38,8 +38,10 @@ function divideExactly(digits: number, residue: number, power: number): number {
 /** digits × 10^exponent, or NaN where that takes more than double arithmetic. `lowBits` is the digits modulo 2³². */
 function scale(digits: number, lowBits: number, exponent: number): number {
   if (exponent < -22 || exponent > 22) return NaN;
-  if (digits < EXACT_BELOW) return exponent < 0 ? digits / POWERS[-exponent] : digits * POWERS[exponent];
-  return digits < 1e21 && exponent <= 0 ? divideExactly(digits, (lowBits - (digits | 0)) | 0, POWERS[-exponent]) : NaN;
+  if (digits < EXACT_BELOW) return exponent < 0 ? digits / POWERS[0 - exponent] : digits * POWERS[exponent];
+  return digits < 1e21 && exponent <= 0
+    ? divideExactly(digits, (lowBits - (digits | 0)) | 0, POWERS[0 - exponent])
+    : NaN;
 }
 
 /** The value of the four digits at `position`, or −1. A byte is a digit when its excess over "0", plus 6, is under 16. */
@@ -50,51 +52,55 @@ function fourDigits(view: DataView, position: number): number {
   return (pairs & 0xff) * 100 + (pairs >>> 16);
 }
 
+/** A digit's value, or more than 9 for any other byte. */
+function digitAt(bytes: Uint8Array, position: number): number {
+  return bytes[position] ^ ZERO_BYTE;
+}
+
 /**
  * The shortcut for the cells of most files. Stores a number such as `-12.5` or `1e-3` that starts at `start`, and
  * returns where it ends, or −1. Whatever it declines is held as text, and read by the full rules.
+ * It is one function because a double that crosses a call is boxed.
  */
 export function scanNumber(block: Block, start: number, allowsComma: boolean, cells: Cells, row: number): number {
   const { bytes, view } = block;
   // Signs come at random, so no branch depends on them.
-  const minusCount = Number(bytes[start] === MINUS_BYTE);
+  const minusCount = +(bytes[start] === MINUS_BYTE);
   const first = start + minusCount;
-  let position = first;
-  let digits = 0;
-  let lowBits = 0;
-  for (let digit = bytes[position] - ZERO_BYTE; digit >>> 0 <= 9; digit = bytes[++position] - ZERO_BYTE) {
+  let position = first + 1;
+  let digits = digitAt(bytes, first);
+  if (digits > 9) return -1;
+  for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position))
     digits = digits * 10 + digit;
-    lowBits = (Math.imul(lowBits, 10) + digit) | 0;
-  }
-  const mark = bytes[position] === POINT_BYTE || (bytes[position] === COMMA_BYTE && allowsComma) ? position++ : -1;
-  if (mark >= 0) {
+  if ((position > first + 1 && bytes[first] === ZERO_BYTE) || digits >= EXACT_BELOW) return -1;
+  let lowBits = digits | 0;
+  let form = NUMBER;
+  let decimals = 0;
+  if (bytes[position] === POINT_BYTE || (bytes[position] === COMMA_BYTE && allowsComma)) {
+    form = bytes[position++] === POINT_BYTE ? POINT : COMMA;
+    const fraction = position;
     for (let four = fourDigits(view, position); four >= 0; four = fourDigits(view, position)) {
       digits = digits * 10_000 + four;
       lowBits = (Math.imul(lowBits, 10_000) + four) | 0;
       position += 4;
     }
-    for (let digit = bytes[position] - ZERO_BYTE; digit >>> 0 <= 9; digit = bytes[++position] - ZERO_BYTE) {
+    for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position)) {
       digits = digits * 10 + digit;
       lowBits = (Math.imul(lowBits, 10) + digit) | 0;
     }
+    decimals = position - fraction;
+    if (decimals === 0 || decimals > MOST_DECIMALS) return -1;
   }
-  const wholeCount = (mark < 0 ? position : mark) - first;
-  const decimals = mark < 0 ? 0 : position - mark - 1;
-  if (wholeCount === 0 || wholeCount > 21 || (wholeCount > 1 && bytes[first] === ZERO_BYTE) || decimals > MOST_DECIMALS)
-    return -1;
-  if (mark < 0 ? digits >= EXACT_BELOW : decimals === 0) return -1;
-  let form = mark < 0 ? NUMBER : (bytes[mark] === POINT_BYTE ? POINT : COMMA) + decimals;
-  let exponent = 0;
+  let exponent = 0 - decimals;
   if ((bytes[position] | LOWER_CASE_BIT) === LOWER_E_BYTE) {
     // With no sign, as in 12E4, it may be a code whose spelling matters.
     const sign = bytes[position + 1];
-    if ((sign !== MINUS_BYTE && sign !== PLUS_BYTE) || (bytes[position + 2] - ZERO_BYTE) >>> 0 > 9) return -1;
-    for (position += 2; (bytes[position] - ZERO_BYTE) >>> 0 <= 9; position++)
-      exponent = exponent * 10 + bytes[position] - ZERO_BYTE;
-    if (sign === MINUS_BYTE) exponent = -exponent;
-    form -= decimals;
-  }
-  let size = scale(digits, lowBits, exponent - decimals);
+    if ((sign !== MINUS_BYTE && sign !== PLUS_BYTE) || digitAt(bytes, position + 2) > 9) return -1;
+    let power = 0;
+    for (position += 2; digitAt(bytes, position) <= 9; position++) power = power * 10 + digitAt(bytes, position);
+    exponent = sign === MINUS_BYTE ? exponent - power : exponent + power;
+  } else form += decimals;
+  let size = exponent === 0 && digits < EXACT_BELOW ? digits : scale(digits, lowBits, exponent);
   if (Number.isNaN(size)) size = Number(block.text.slice(first, position).replace(",", "."));
   cells.values[row] = size * (1 - 2 * minusCount);
   cells.forms[row] = form;
