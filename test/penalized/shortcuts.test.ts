@@ -102,6 +102,15 @@ test("a column that varies in one fold only is constant to that fold", async () 
   expectEqual([tuning.scored.predicted[0]], await refit(lasso("y ~ x0 + x1", { lambda: 0 }), data, [0]));
 });
 
+test("a large table's folds, when the grid has already passed over them, give the same predictions", async () => {
+  const { data } = simulate({ seed: 5, family: "gaussian", rows: 4000, columns: 200 });
+  const resampling = kFold(3, { repeats: 2 });
+  const model = await tuned(lasso("y ~ . - w"), { resampling }).fit(data);
+  const alone = await tuned(lasso("y ~ . - w", { lambda: model.lambda }), { resampling }).fit(data);
+  expectEqual(model.tuning.scored.predicted, alone.tuning.scored.predicted);
+  expectEqual(model.predict(data), alone.predict(data));
+});
+
 test.each([
   [4000, 200],
   [100, 600],

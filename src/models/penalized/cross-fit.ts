@@ -1,16 +1,14 @@
 import { allRows } from "../../common/index.ts";
 import { type Context, type Job, runTasks } from "../../execution/index.ts";
+import type { Training } from "../../learner/index.ts";
 import { scoreSolutions } from "./held-out.ts";
-import { momentsJob, suitsMoments } from "./loss/choose.ts";
+import { suitsMoments, takePlannedTree } from "./loss/choose.ts";
+import { entriesByFold, type MomentTree, momentsWithout, momentTree } from "./loss/fold-moments.ts";
 import { MomentLoss } from "./loss/moment-loss.ts";
-import { type Moments, mergeMoments } from "./loss/moments.ts";
 import { RowLoss } from "./loss/row-loss.ts";
 import { type Sample, takeSample, writtenOut } from "./loss/sample.ts";
 import { finish, solveAt } from "./path.ts";
 import type { Penalty } from "./solver/solver.ts";
-
-/** The folds' moments may always take this many numbers, and beyond it twice as many as the design has. */
-const FREE_ROOM = 2 ** 24;
 
 /** Candidates that one path serves. */
 export interface Sweep {
@@ -22,20 +20,12 @@ interface FoldWork {
   readonly sample: Sample;
   readonly foldOfRow: Int32Array;
   readonly sweeps: readonly Sweep[];
-  /** A binary tree: node i merges nodes 2i and 2i + 1, and the folds are its second half. */
-  readonly tree?: readonly Moments[];
+  readonly tree?: MomentTree;
 }
 
 interface Fold {
   readonly index: number;
   readonly entries: Int32Array;
-}
-
-/** Merging the other folds, where subtracting this one would do, leaves no trace of it even in the last digit. */
-function momentsWithout(tree: readonly Moments[], fold: number): Moments {
-  const siblings: Moments[] = [];
-  for (let node = tree.length / 2 + fold; node > 1; node >>= 1) siblings.push(tree[node ^ 1]);
-  return mergeMoments(siblings);
 }
 
 function sampleWithout({ sample, foldOfRow }: FoldWork, { entries }: Fold): Sample {
@@ -59,28 +49,6 @@ export const foldPathsJob: Job<FoldWork, Fold, Float64Array[]> = {
   },
 };
 
-function listFolds(foldOfRow: Int32Array): Fold[] {
-  const folds: number[][] = [];
-  for (let entry = 0; entry < foldOfRow.length; entry++) {
-    folds[foldOfRow[entry]] ??= [];
-    folds[foldOfRow[entry]].push(entry);
-  }
-  return folds.filter(Boolean).map((entries, index) => ({ index, entries: Int32Array.from(entries) }));
-}
-
-async function momentTree(sample: Sample, folds: readonly Fold[], context: Context): Promise<Moments[]> {
-  const leaves = await runTasks(
-    momentsJob,
-    sample,
-    folds.map(({ entries }) => entries),
-    context,
-  );
-  // Nodes 0 and 1 are never read, and keep these stand-ins.
-  const tree = [...leaves, ...leaves];
-  for (let node = folds.length - 1; node > 1; node--) tree[node] = mergeMoments([tree[2 * node], tree[2 * node + 1]]);
-  return tree;
-}
-
 function scatter(scores: Float64Array, entries: Int32Array, outputs: number, byLambda: readonly Float64Array[]): void {
   for (const [index, values] of byLambda.entries()) {
     for (let k = 0; k < outputs; k++) {
@@ -95,23 +63,25 @@ function scatter(scores: Float64Array, entries: Int32Array, outputs: number, byL
  * Tall Gaussian fits share one pass over the rows, where refitting takes one for each fold. Others share the design.
  */
 export async function crossFitScores(
+  training: Training,
   sample: Sample,
   sweeps: readonly Sweep[],
   foldOfRow: Int32Array,
   context: Context,
 ): Promise<Float64Array[][] | undefined> {
-  const { rows, width, outputs } = sample;
-  const folds = listFolds(foldOfRow);
+  const { rows, outputs } = sample;
+  const folds = entriesByFold(foldOfRow);
   const usesMoments = suitsMoments(sample);
-  const room = usesMoments ? 2 * folds.length * (width + 1) ** 2 : 0;
-  if (folds.length < 2 || room > Math.max(FREE_ROOM, 2 * rows.length * width)) return undefined;
-  const work = usesMoments
-    ? { sample, foldOfRow, sweeps, tree: await momentTree(sample, folds, context) }
-    : { sample: writtenOut(sample), foldOfRow, sweeps };
+  const tree = usesMoments
+    ? (takePlannedTree(training, foldOfRow) ?? (await momentTree(sample, folds, context)))
+    : undefined;
+  if (folds.length < 2 || (usesMoments && tree === undefined)) return undefined;
+  const work = { sample: usesMoments ? sample : writtenOut(sample), foldOfRow, sweeps, tree };
+  const tasks = folds.map((entries, index) => ({ index, entries }));
   const heldOut = sweeps.map(({ lambdas }) => lambdas.map(() => new Float64Array(rows.length * outputs)));
   const onOutput = (bySweep: Float64Array[], fold: number): void => {
-    for (const [sweep, scores] of bySweep.entries()) scatter(scores, folds[fold].entries, outputs, heldOut[sweep]);
+    for (const [sweep, scores] of bySweep.entries()) scatter(scores, folds[fold], outputs, heldOut[sweep]);
   };
-  await runTasks(foldPathsJob, work, folds, context, { stage: "Cross-validating", onOutput });
+  await runTasks(foldPathsJob, work, tasks, context, { stage: "Cross-validating", onOutput });
   return heldOut;
 }

@@ -3,7 +3,8 @@ import type { Family, FitContext, Problem, Task, Training } from "../../learner/
 import { linearContributions, predictLinear } from "../linear-predictor/index.ts";
 import { foldPathsJob } from "./cross-fit.ts";
 import { fieldsOf, type PenalizedFields, pathOf, summaryOf } from "./fields.ts";
-import { lossOf, momentsJob } from "./loss/choose.ts";
+import { lossOf } from "./loss/choose.ts";
+import { momentsJob } from "./loss/fold-moments.ts";
 import { lambdaOf, optionSchemas, type PenalizedName, type PenalizedOptions, penaltyOf } from "./options.ts";
 import { finish, solveAt, solveDefaultPath } from "./path.ts";
 import { sampleOf } from "./sample-of.ts";

@@ -55,7 +55,7 @@ export async function crossFit(
       .filter((_candidate, index) => keys[index] === key)
       .map((candidate) => lambdaOf(name, candidate)),
   }));
-  const scores = await crossFitScores(sample, sweeps, foldOfRow, context);
+  const scores = await crossFitScores(training, sample, sweeps, foldOfRow, context);
   return (
     scores &&
     keys.map((key) =>

@@ -15,6 +15,12 @@ import {
   sampleGrid,
 } from "./grid.ts";
 
+/** What a family's `grid` may learn from its context. */
+export interface Planning {
+  /** The folds that `crossFit` is likely to be given next, so that the two can share work. */
+  readonly plannedFolds?: () => Int32Array | undefined;
+}
+
 /** Where candidates come from. */
 export interface Search {
   readonly grid?: Grid;
@@ -65,6 +71,7 @@ export async function listCandidates(
   { grid, samples, usesDefaultGrid }: Search,
   prepare: Setting["prepare"],
   context: Context,
+  foldsFor?: (partial: LearnerSpec) => Int32Array | undefined,
 ): Promise<Candidate[]> {
   const draw = (from: Grid): Candidate[] =>
     samples === undefined
@@ -77,7 +84,8 @@ export async function listCandidates(
   const candidates: Candidate[] = [];
   for (const candidate of given) {
     const partial = candidateSpec(spec, candidate);
-    const defaults = await familyOf(spec).grid?.(prepare(partial).training, partial.options, briefContext(context));
+    const planning = { ...briefContext(context), plannedFolds: (): Int32Array | undefined => foldsFor?.(partial) };
+    const defaults = await familyOf(spec).grid?.(prepare(partial).training, partial.options, planning);
     for (const rest of defaults?.length ? defaults : [{}]) candidates.push({ ...candidate, ...rest, ...candidate });
     checkCandidateCount(candidates.length);
   }

@@ -2,11 +2,11 @@ import { counted } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
 import type { LearnerSpec, Target, Task } from "../../learner/index.ts";
 import type { Metric, MetricName, Scored } from "../../metrics/index.ts";
-import { describePlan, nestedPlan, type Resampling, structureOf } from "../../resampling/index.ts";
-import { type Assessment, assess, planOrDefault, scoresByName } from "../engine/assess.ts";
+import { describePlan, nestedPlan, type Resampling, resolvePlan, structureOf } from "../../resampling/index.ts";
+import { type Assessment, assess, type Protocol, planOrDefault, scoresByName, sourceOf } from "../engine/assess.ts";
 import { type Choice, createFoldJob, type FoldJob } from "../engine/fold-job.ts";
 import { chooseMetrics, type MetricChoice } from "../engine/metrics.ts";
-import { preparer, type Scope, settingOf } from "../engine/setting.ts";
+import { preparer, type Scope, type Setting, settingOf } from "../engine/setting.ts";
 import { candidateSpec, candidateText, listCandidates, type Search } from "./candidates.ts";
 import { choose, type Rule } from "./choose.ts";
 import type { Candidate } from "./grid.ts";
@@ -51,17 +51,32 @@ export async function chooseSpec(
   const plan = nestedPlan(given.plan, outer.structure);
   const scope = { ...outer, structure: structureOf(plan, outer.structure) };
   const prepare = preparer(scope);
-  const candidates = await listCandidates(spec, tuning, prepare, context);
+  const mayShrink = given.mayShrink || isNested;
+  const foldsFor = (partial: LearnerSpec): Int32Array | undefined =>
+    sharedFolds(partial, settingOf([partial], scope, prepare), { plan, mayShrink });
+  const candidates = await listCandidates(spec, tuning, prepare, context, foldsFor);
   const specs = candidates.map((candidate) => candidateSpec(spec, candidate));
   if (isNested && specs.length === 1) return { winner: specs[0], prepared: prepare(specs[0]) };
   const setting = settingOf(specs, scope, prepare);
   // Inside a fold only the choice is kept, so only the deciding metric is worked out.
   const metrics = metricsOf(tuning, setting.target).slice(0, isNested ? 1 : undefined);
-  const protocol = { plan, mayShrink: given.mayShrink || isNested, metrics, averageBy: tuning.averageBy };
+  const protocol = { plan, mayShrink, metrics, averageBy: tuning.averageBy };
   const assessment = await assess({ specs, setting, job: foldJob, stage: `Tuning ${spec.family}` }, protocol, context);
   const result = tuningOf(assessment, candidates, specs, tuning.rule ?? "best");
   const winner = specs[assessment.finishers[result.chosen]];
   return { winner, prepared: prepare(winner), tuning: result, scored: assessment.scored[result.chosen] };
+}
+
+/** The fold of each training row, if the folds can share a learner's preparation. */
+function sharedFolds(
+  spec: LearnerSpec,
+  setting: Setting,
+  protocol: Pick<Protocol, "plan" | "mayShrink">,
+): Int32Array | undefined {
+  const { isDataFree, training } = setting.prepare(spec);
+  if (!isDataFree || training.rows.length !== setting.rows.length) return undefined;
+  const resamples = resolvePlan(protocol.plan, sourceOf(setting, protocol));
+  return resamples.kind === "partitions" ? resamples.repeats[0] : undefined;
 }
 
 function metricsOf({ metric, metrics, defaultMetric }: TuningSpec, target: Target): Metric[] {
