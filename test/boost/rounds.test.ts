@@ -100,3 +100,20 @@ test.each([jobs[0], ...jobs.slice(4)])(
     expect(scale).toBe({ y: "response", count: "log" }[response] ?? "log-odds");
   },
 );
+
+test("roots carried over from the last tree's leaves equal those summed from the rows", async () => {
+  const large = simulate(20_000, 1, 300);
+  const options = {
+    trees: 150,
+    leaves: 6,
+    maxDepth: 3,
+    weights: "w",
+    featureShare: 0.75,
+    monotone: { b: "increasing" },
+  };
+  const predict = async (rowShare) =>
+    (await boost(formulaFor("y"), { ...options, rowShare }).fit(large)).predict(large);
+  // Any share below 1 rules carrying out, and this one still draws every row.
+  const [carried, summed] = [await predict(1), await predict(1 - 1e-12)];
+  expect(Math.max(...carried.map((value, at) => Math.abs(value - summed[at])))).toBeLessThan(1e-5);
+});

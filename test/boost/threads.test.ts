@@ -7,10 +7,10 @@ import { formulaFor, jobs, simulate } from "./support.ts";
 
 const data = simulate(60_000, 1, 300);
 
-test.each([jobs[0], jobs[1], jobs[6]])(
+test.each([{ response: "y", options: { rowShare: 1 } }, jobs[0], jobs[1], jobs[6]])(
   "$response with $options is the same on any threads",
   async ({ response, options }) => {
-    const learner = boost(formulaFor(response), { ...options, trees: 12, rowShare: 0.8, weights: "w" });
+    const learner = boost(formulaFor(response), { trees: 12, rowShare: 0.8, weights: "w", ...options });
     const { state } = (await learner.fit(data, { threads: 1 })).record;
     for (const threads of [2, 3]) expect((await learner.fit(data, { threads })).record.state).toEqual(state);
   },

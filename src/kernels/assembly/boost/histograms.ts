@@ -146,6 +146,19 @@ export function merge(parts: usize, partCount: u32, offset: usize, binCount: u32
   }
 }
 
+/** Adds a leaf's bins to the root's, with `step` times each hessian added to its gradient. They may be the same. */
+export function carry(leaf: usize, bytes: usize, step: f64, root: usize): void {
+  const bits = countBits;
+  const steps = f64x2.splat(step);
+  const rounder = f64x2.splat(ROUNDER);
+  const kept = i64x2.splat(leaf === root ? 0 : -1);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const hessian = f64x2.sub(v128.or(i64x2.shr_u(v128.load64_zero(leaf + at, 8), bits), rounder), rounder);
+    const moved = i64x2.shl(f64x2.add(f64x2.mul(hessian, steps), rounder), bits);
+    v128.store(root + at, i64x2.add(i64x2.add(v128.load(leaf + at), moved), v128.and(v128.load(root + at), kept)));
+  }
+}
+
 export function countOf(packed: i64): f64 {
   return <f64>(packed & (((<i64>1) << countBits) - 1));
 }

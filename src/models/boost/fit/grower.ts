@@ -1,5 +1,6 @@
 import type { Context } from "../../../execution/index.ts";
 import type { Side, TreeBuilder } from "../../tree/index.ts";
+import { canCarry, carryRoot } from "./carry.ts";
 import { CANDIDATE, NODE } from "./kernel.ts";
 import { assignLevels } from "./levels.ts";
 import { GrowingNode } from "./nodes.ts";
@@ -20,18 +21,25 @@ export class Grower {
   private readonly workspace: Workspace;
   private readonly builder: TreeBuilder;
   private readonly context: Context;
+  /** Whether every leaf keeps a histogram, from which the next root's can be had. */
+  private readonly carries: boolean;
+  private lastLeaves: readonly GrowingNode[] = [];
 
   constructor(team: Team, builder: TreeBuilder, context: Context) {
     this.team = team;
     this.workspace = team.workspace;
     this.builder = builder;
     this.context = context;
+    this.carries = canCarry(team.workspace.site);
   }
 
   /** Grows a tree on the present gradients and stores its splits. Its leaves' values are left to the caller. */
-  async grow(): Promise<GrownTree> {
+  async grow(isScaleUnchanged: boolean): Promise<GrownTree> {
     const { orders, plan } = this.workspace;
-    const root = await this.plantRoot();
+    const root = await (this.carries && isScaleUnchanged ? this.inheritRoot() : this.sumRoot());
+    root.id = this.builder.addTree();
+    this.builder.setNode(root.id, 0, root.count);
+    await this.search(root, undefined);
     const nodes = [root];
     const leaves = [root];
     while (leaves.length < plan.leaves) {
@@ -41,7 +49,7 @@ export class Grower {
       const [smaller, larger] = first.count <= second.count ? [first, second] : [second, first];
       larger.slot = leaves[leaf].slot;
       smaller.slot = leaves.length;
-      const goesOn = leaves.length + 1 < plan.leaves && this.canSplit(larger);
+      const goesOn = this.carries || (leaves.length + 1 < plan.leaves && this.canSplit(larger));
       orders[ORDER.leaf] = leaf;
       orders[ORDER.newLeaf] = leaves.length;
       orders[ORDER.summedLeaf] = goesOn ? (smaller === first ? leaf : leaves.length) : -1;
@@ -49,23 +57,31 @@ export class Grower {
       leaves.push(second);
       nodes.push(first, second);
       await this.team.crew.lead(this.team.divide, this.context);
+      this.listParts();
       if (goesOn) await this.search(smaller, larger);
     }
+    this.lastLeaves = leaves;
     return { nodes, leaves };
   }
 
-  private async plantRoot(): Promise<GrowingNode> {
+  private async sumRoot(): Promise<GrowingNode> {
     const { workspace, team } = this;
+    const { orders, kernel, plan } = workspace;
     const root = new GrowingNode();
-    root.id = this.builder.addTree();
-    workspace.orders[ORDER.newLeaf] = 0;
-    workspace.orders[ORDER.summedLeaf] = 0;
+    orders[ORDER.newLeaf] = 0;
+    orders[ORDER.summedLeaf] = 0;
     await team.crew.lead(team.divide, this.context);
+    this.listParts();
     const total = workspace.histogram(root.slot);
-    workspace.kernel.merge(workspace.plan.at.parts, this.listParts(), 0, 1, total, 0);
+    kernel.merge(plan.at.parts, orders[ORDER.partCount], 0, 1, total, 0);
     [root.gradient, root.hessian, root.count] = workspace.unpack(total, 1);
-    this.builder.setNode(root.id, 0, root.count);
-    await this.search(root, undefined);
+    return root;
+  }
+
+  private async inheritRoot(): Promise<GrowingNode> {
+    const root = carryRoot(this.workspace, this.lastLeaves);
+    await this.team.crew.lead(this.team.carry, this.context);
+    this.workspace.orders[ORDER.partCount] = 0;
     return root;
   }
 
@@ -74,24 +90,23 @@ export class Grower {
     return node.count >= 2 * minLeaf && node.depth < maxDepth;
   }
 
-  /** Lists the histograms of the threads that have just summed rows, and returns their number. */
-  private listParts(): number {
+  /** Lists the histograms of the threads that have just summed rows. */
+  private listParts(): void {
     const { workspace } = this;
     const { plan, integers } = workspace;
     let count = 0;
     for (let member = 0; member < plan.threads; member++) {
       if (this.team.crew.tookPart(member)) integers[plan.at.parts / 4 + count++] = workspace.part(member);
     }
-    return count;
+    workspace.orders[ORDER.partCount] = count;
   }
 
   private async search(summed: GrowingNode, sibling: GrowingNode | undefined): Promise<void> {
-    this.workspace.orders[ORDER.partCount] = this.listParts();
     this.describe(0, summed);
     this.describe(1, sibling);
     await this.team.crew.lead(this.team.search, this.context);
     if (this.canSplit(summed)) this.takeBest(0, summed);
-    if (sibling !== undefined) this.takeBest(1, sibling);
+    if (sibling !== undefined && this.canSplit(sibling)) this.takeBest(1, sibling);
     if (this.team.isLarge && this.context.due()) await this.context.pause();
   }
 
@@ -99,13 +114,13 @@ export class Grower {
     const { plan, doubles } = this.workspace;
     const place = nodePlace(plan, which);
     doubles[place + NODE.isWanted] = +(node !== undefined && this.canSplit(node));
+    doubles[place + NODE.slot] = node?.slot ?? -1;
     if (node === undefined) return;
     doubles[place + NODE.gradient] = node.gradient;
     doubles[place + NODE.hessian] = node.hessian;
     doubles[place + NODE.count] = node.count;
     doubles[place + NODE.lowest] = node.lowest;
     doubles[place + NODE.highest] = node.highest;
-    doubles[place + NODE.slot] = node.slot;
   }
 
   private takeBest(which: number, { split }: GrowingNode): void {

@@ -35,6 +35,7 @@ export interface BoostKernel {
   ): void;
   accumulateWide(rows: Address, count: number, pairs: Address, column: Address, bins: Address, scratch: Address): void;
   merge(parts: Address, partCount: number, offset: number, binCount: number, child: Address, parent: Address): void;
+  carry(leaf: Address, bytes: number, step: number, root: Address): void;
   unpack(bins: Address, count: number, out: Address): void;
 
   setRules(l2: number, minHessian: number, minLeaf: number): void;
@@ -60,7 +61,7 @@ export const SCRATCH_BYTES = 100 * 1024;
 /** The kernel's numbers for the losses. */
 export const LOSS_CODES = { squared: 0, huber: 1, absolute: 2, quantile: 2, poisson: 3, logistic: 4, softmax: 5 };
 
-/** The doubles of a node that `beginSearch` reads, followed by the slot of its histogram. */
+/** The doubles of a node that `beginSearch` reads, then the slot of its histogram or −1, and whether to search it. */
 export const NODE = {
   gradient: 0,
   hessian: 1,

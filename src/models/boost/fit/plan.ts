@@ -64,11 +64,14 @@ type Area =
   | "nodes"
   | "candidates"
   | "leafValues"
+  | "steps"
   | "orders"
   | "crew";
 
 /** Where everything lies in the kernel's memory. */
 export interface Plan extends Sizes {
+  /** The rows that are learned from. */
+  readonly rowCount: number;
   readonly shards: readonly Shard[];
   /** The length of the arrays that have one entry for each row, padding included. */
   readonly stride: number;
@@ -191,9 +194,22 @@ export function planMemory(
     nodes: reserve(2 * 8 * NODE.size),
     candidates: reserve(2 * 8 * CANDIDATE.size * groups.length),
     leafValues: reserve(8 * leaves),
+    steps: reserve(8 * leaves),
     orders: reserve(4 * CACHE_LINE),
     crew: reserve(crewBytes(Math.max(shards.length, groups.length, leaves), threads)),
   };
   if (bytes > MOST_BYTES) throw tooLarge(bytes, rows.length + heldOut.length, features.length, leaves);
-  return { ...sizes, ...binned, shards, stride, groups, rowBytes, runBytes, scratchBytes, at, bytes };
+  return {
+    ...sizes,
+    ...binned,
+    rowCount: rows.length,
+    shards,
+    stride,
+    groups,
+    rowBytes,
+    runBytes,
+    scratchBytes,
+    at,
+    bytes,
+  };
 }

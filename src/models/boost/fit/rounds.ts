@@ -34,7 +34,7 @@ function sumOfShards({ plan, shardSums }: Workspace, isHeldOut: boolean, which: 
 /** Picks the largest powers of two with which no sum of the present gradients or hessians can overflow a bin. */
 function chooseScales(workspace: Workspace): void {
   const { plan, orders } = workspace;
-  const rowCount = plan.shards.reduce((count, shard) => count + (shard.isHeldOut ? 0 : shard.rows.length), 0);
+  const { rowCount } = plan;
   const squares = Math.max(LEAST_SUM, sumOfShards(workspace, false, 0));
   const hessians = Math.max(LEAST_SUM, sumOfShards(workspace, false, 1));
   if (!Number.isFinite(squares + hessians)) {
@@ -101,9 +101,10 @@ export async function leadRounds(team: Team, context: Context): Promise<Boosted>
       if (round === site.rounds || round - bestRound >= site.patience) break;
     }
     if (context.due()) await context.pause();
+    const lastScale = orders[ORDER.gradientScale];
     chooseScales(workspace);
     chooseFeatures(workspace, tree);
-    const grown = await grower.grow();
+    const grown = await grower.grow(orders[ORDER.gradientScale] === lastScale);
     orders[ORDER.leafCount] = grown.leaves.length;
     await valueLeaves(team, grown, context);
     for (const [leaf, node] of grown.leaves.entries()) {

@@ -14,6 +14,17 @@ export function candidatePlace(plan: Plan, which: number, group: number): number
   return plan.at.candidates / 8 + (2 * group + which) * CANDIDATE.size;
 }
 
+function mergeGroup(workspace: Workspace, group: number): void {
+  const { plan, kernel, doubles, orders } = workspace;
+  const summed = workspace.histogram(doubles[nodePlace(plan, 0) + NODE.slot]);
+  const siblingSlot = doubles[nodePlace(plan, 1) + NODE.slot];
+  for (let feature = plan.groups[group]; feature < plan.groups[group + 1]; feature++) {
+    const { start, partStart, binCount } = plan.features[feature];
+    const parent = siblingSlot < 0 ? 0 : workspace.histogram(siblingSlot) + start;
+    kernel.merge(plan.at.parts, orders[ORDER.partCount], partStart, binCount, summed + start, parent);
+  }
+}
+
 /** Searches a group of features, and raises the node's entry of `knownGains` to what they reach. */
 function searchGroup(workspace: Workspace, which: number, group: number, knownGains: Float64Array): void {
   const { site, plan, kernel, doubles, bytes } = workspace;
@@ -35,31 +46,17 @@ function searchGroup(workspace: Workspace, which: number, group: number, knownGa
 
 /** For each group of features: merges the threads' histograms, subtracts for the sibling, and searches both nodes. */
 export function searchPhase(workspace: Workspace): Phase {
-  const { plan, kernel, doubles, orders } = workspace;
-  const { groups, features } = plan;
+  const { plan, orders } = workspace;
   const knownGains = new Float64Array(2);
   return {
-    chunks: groups.length - 1,
+    chunks: plan.groups.length - 1,
     begin(): void {
       workspace.adoptScales();
       knownGains[0] = 0;
       knownGains[1] = 0;
     },
     work(group: number): void {
-      const summed = workspace.histogram(doubles[nodePlace(plan, 0) + NODE.slot]);
-      const sibling = nodePlace(plan, 1);
-      const parent = doubles[sibling + NODE.isWanted] === 0 ? 0 : workspace.histogram(doubles[sibling + NODE.slot]);
-      for (let feature = groups[group]; feature < groups[group + 1]; feature++) {
-        const { start, partStart, binCount } = features[feature];
-        kernel.merge(
-          plan.at.parts,
-          orders[ORDER.partCount],
-          partStart,
-          binCount,
-          summed + start,
-          parent && parent + start,
-        );
-      }
+      if (orders[ORDER.partCount] > 0) mergeGroup(workspace, group);
       searchGroup(workspace, 0, group, knownGains);
       searchGroup(workspace, 1, group, knownGains);
     },

@@ -1,5 +1,6 @@
 import { advancePhase } from "./advance.ts";
 import { binningPhase } from "./binning.ts";
+import { carryPhase } from "./carry.ts";
 import { Crew, type Phase } from "./crew.ts";
 import { dividePhase } from "./divide.ts";
 import { searchPhase } from "./search.ts";
@@ -15,6 +16,7 @@ export interface Team {
   readonly binning: Phase;
   readonly advance: Phase;
   readonly divide: Phase;
+  readonly carry: Phase;
   readonly search: Phase;
   readonly solve: Phase;
 }
@@ -28,6 +30,7 @@ export function joinTeam(site: Site, member: number): Team {
     binning: binningPhase(workspace),
     advance: advancePhase(workspace),
     divide: dividePhase(workspace),
+    carry: carryPhase(workspace),
     search: searchPhase(workspace),
     solve: solvePhase(workspace),
   };
