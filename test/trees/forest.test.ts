@@ -1,5 +1,16 @@
 import { expect, test } from "vitest";
-import { crossValidate, forest, loadModel, modelToBytes, outOfBag, random, readTable, table } from "../../src/index.ts";
+import {
+  contributions,
+  crossValidate,
+  forest,
+  loadModel,
+  modelToBytes,
+  outOfBag,
+  random,
+  readTable,
+  table,
+  tree,
+} from "../../src/index.ts";
 import { mixedTable, range } from "./tables.ts";
 
 const cars = await readTable("data/auto.csv");
@@ -91,6 +102,35 @@ test("a category of hundreds of levels helps when it matters, and does little ha
 test("weights enter the means", async () => {
   const learner = forest("y ~ x", { weights: "w", trees: 2, replace: false, sampleShare: 1 });
   expect((await learner.fit({ x: [1, 2], y: [0, 4], w: [3, 1] })).predict([{ x: 1 }])[0]).toBe(1);
+});
+
+test("shuffling finds the one column that matters among many", async () => {
+  const stream = random(3);
+  const columns = Object.fromEntries(range(70).map((column) => [`x${column}`, stream.uniform(2500)]));
+  const data = table({ ...columns, y: columns.x63.map((value) => value < 0.5) });
+  const [first, second] = (await forest("y ~ .", { trees: 4, mtry: 70 }).fit(data)).importance();
+  expect(first.column).toBe("x63");
+  expect(first.importance).toBeCloseTo(0.5, 1);
+  expect(second.importance).toBe(0);
+});
+
+test.each([0, 3])("contributions add up to the predictions of trees and forests, with %i classes", async (classes) => {
+  const data = mixedTable(4, { classes });
+  for (const learner of [
+    forest("y ~ .", { trees: 5 }),
+    tree("y ~ .", { cp: 0 }),
+    tree("y ~ .", { surrogates: 0, missing: "stop" }),
+  ]) {
+    const model = await learner.fit(data);
+    const expected = classes ? model.probabilities(data).map((shares) => shares.c1) : model.predict(data);
+    for (const [row, { baseline, values }] of contributions(
+      model,
+      data,
+      classes ? { class: "c1" } : {},
+    ).rows.entries()) {
+      expect(Object.values(values).reduce((sum, value) => sum + value, baseline)).toBeCloseTo(expected[row], 10);
+    }
+  }
 });
 
 test("a saved forest keeps its out-of-bag results and importance", async () => {

@@ -1,3 +1,4 @@
+import { allRows } from "../../../common/index.ts";
 import type { Frame } from "../../../formula/index.ts";
 import { instantiate, kernelMemory, treeWalkKernel } from "../../../kernels/index.ts";
 import { type FlatTrees, treeEnd } from "./trees.ts";
@@ -51,6 +52,9 @@ export class Walker {
   private readonly frame: Frame;
   private readonly kernel: WalkKernel;
   private readonly cells: Float64Array;
+  /** The cells again, as pairs of integers. */
+  private readonly codes: Int32Array;
+  private readonly everyPlace: Int32Array;
   private readonly values: Float64Array;
   private readonly splits: Int32Array;
   private readonly children: Int32Array;
@@ -60,7 +64,9 @@ export class Walker {
   private readonly levelCounts: Int32Array;
   /** Whether the block holds only numbers, none of them missing. */
   private isPlain = true;
-  private listsOf?: FlatTrees;
+  /** The tree that the kernel holds. */
+  private heldTrees?: FlatTrees;
+  private heldTree = 0;
 
   constructor(groves: readonly FlatTrees[], frame: Frame, mostRows: number) {
     const nodes = largestTree(groves);
@@ -73,6 +79,8 @@ export class Walker {
     this.frame = frame;
     this.kernel = kernel;
     this.cells = new Float64Array(buffer, RECORDS + 16 * nodes, cellCount);
+    this.codes = new Int32Array(buffer, this.cells.byteOffset, 2 * cellCount);
+    this.everyPlace = allRows(mostRows);
     this.values = new Float64Array(buffer, after(this.cells), nodes);
     this.splits = new Int32Array(buffer, after(this.values), nodes);
     this.children = new Int32Array(buffer, after(this.splits), nodes);
@@ -87,34 +95,34 @@ export class Walker {
 
   /** Copies in a block of the frame's rows, each row's cells together, and selects them all. */
   load(rows: Int32Array): void {
-    const { cells, addresses } = this;
-    const columns = this.frame.values;
-    const width = columns.length;
-    const first = cells.byteOffset;
-    const codes = new Int32Array(cells.buffer, first, 2 * cells.length);
-    let isPlain = true;
+    this.isPlain = true;
     for (let start = 0; start < rows.length; start += ROWS_IN_CACHE) {
       const end = Math.min(rows.length, start + ROWS_IN_CACHE);
-      for (let feature = 0; feature < width; feature++) {
-        const column = columns[feature];
-        if (column instanceof Int32Array) {
-          isPlain = false;
-          // With a high word of 0, a level reads as a small number at the leaves, which look at the first feature.
-          for (let place = start; place < end; place++) {
-            codes[2 * (place * width + feature)] = column[rows[place]];
-            codes[2 * (place * width + feature) + 1] = 0;
-          }
-          continue;
-        }
-        for (let place = start; place < end; place++) {
-          const cell = column[rows[place]];
-          cells[place * width + feature] = cell;
-          if (Number.isNaN(cell)) isPlain = false;
-        }
-      }
+      for (let feature = 0; feature < this.frame.values.length; feature++)
+        this.put(feature, this.everyPlace, rows, start, end);
     }
-    this.isPlain = isPlain;
-    for (let place = 0; place < rows.length; place++) addresses[place] = first + 8 * width * place;
+    this.select(this.everyPlace.subarray(0, rows.length));
+  }
+
+  /** Gives one feature, at `places[start]` up to `places[end]` of the block, the values of those entries of `rows`. */
+  put(feature: number, places: Int32Array, rows: Int32Array, start: number, end: number): void {
+    const { cells, codes } = this;
+    const width = this.frame.values.length;
+    const column = this.frame.values[feature];
+    if (column instanceof Int32Array) {
+      this.isPlain = false;
+      for (let index = start; index < end; index++) {
+        codes[2 * (places[index] * width + feature)] = column[rows[index]];
+        // With a high word of 0, a level reads as a small number at the leaves, which look at the first feature.
+        codes[2 * (places[index] * width + feature) + 1] = 0;
+      }
+      return;
+    }
+    for (let index = start; index < end; index++) {
+      const cell = column[rows[index]];
+      cells[places[index] * width + feature] = cell;
+      if (Number.isNaN(cell)) this.isPlain = false;
+    }
   }
 
   /** Selects some places of the block instead. */
@@ -127,29 +135,34 @@ export class Walker {
 
   /** The node at which each of the first `count` selected rows ends. The next call overwrites it. */
   find(trees: FlatTrees, tree: number, count: number): Int32Array {
-    const { splits, children, values, levelLists, addresses, ends } = this;
+    const { levelLists, addresses, ends, isPlain } = this;
+    if (this.heldTrees !== trees || this.heldTree !== tree) this.hold(trees, tree);
+    this.kernel.walk(
+      RECORDS,
+      levelLists.byteOffset,
+      trees.roots[tree],
+      addresses.byteOffset,
+      count,
+      ends.byteOffset,
+      0,
+      isPlain,
+    );
+    return ends;
+  }
+
+  private hold(trees: FlatTrees, tree: number): void {
+    const { splits, children, values, levelLists, kernel } = this;
     const root = trees.roots[tree];
     const end = treeEnd(trees, tree);
     splits.set(trees.splits.subarray(root, end));
     children.set(trees.children.subarray(root, end));
     values.set(trees.values.subarray(root, end));
-    if (this.listsOf !== trees) levelLists.set(trees.levelLists);
-    this.listsOf = trees;
-    this.kernel.pack(splits.byteOffset, children.byteOffset, values.byteOffset, root, end - root, RECORDS);
-    if (trees.levelLists.length > 0) {
-      this.kernel.packLevels(RECORDS, end - root, levelLists.byteOffset, this.levelCounts.byteOffset);
-    }
-    this.kernel.walk(
-      RECORDS,
-      levelLists.byteOffset,
-      root,
-      addresses.byteOffset,
-      count,
-      ends.byteOffset,
-      0,
-      this.isPlain,
-    );
-    return ends;
+    if (this.heldTrees !== trees) levelLists.set(trees.levelLists);
+    this.heldTrees = trees;
+    this.heldTree = tree;
+    kernel.pack(splits.byteOffset, children.byteOffset, values.byteOffset, root, end - root, RECORDS);
+    if (trees.levelLists.length > 0)
+      kernel.packLevels(RECORDS, end - root, levelLists.byteOffset, this.levelCounts.byteOffset);
   }
 }
 
