@@ -19,7 +19,7 @@ export { checkFormula, formulaText, parseFormula } from "./input.ts";
 export { learnEncoding, referenceNames } from "./learn.ts";
 export { codeColumn, findLevel, labelOf, levelTotals, presentLevels, recode } from "./levels.ts";
 export { finiteValues, hasGaps, momentsOf, withoutInfinities } from "./numbers.ts";
-export { listNames } from "./print.ts";
+export { listNames, printName } from "./print.ts";
 export { inverseOf, type ResponseVariable, responseOf } from "./response.ts";
 export { rowsWithValues } from "./rows.ts";
 export {

@@ -103,7 +103,7 @@ function bars(counts: readonly number[]): string {
 }
 
 /** A column's histogram, and its range or commonest levels. */
-function summary(column: ColumnDescription): [string, string] {
+export function columnSummary(column: ColumnDescription): [string, string] {
   if ("commonest" in column) {
     const levels = column.commonest
       .slice(0, PRINTED_LEVELS)
@@ -129,7 +129,7 @@ function printDescription({ rowCount, columns, notes }: TableDescription): strin
     column.type,
     formatCount(column.missing),
     formatCount(column.distinct),
-    ...summary(column),
+    ...columnSummary(column),
   ]);
   const grid = alignColumns([["column", "type", "missing", "distinct", "histogram", "values"], ...rows], "llrrll");
   const size = `${counted(rowCount, "row")}, ${counted(columns.length, "column")}`;

@@ -4,7 +4,7 @@ export type * from "./column.ts";
 export { cellAt, cellText, columnLength, takeColumn } from "./column.ts";
 export { fromColumns } from "./columnar.ts";
 export { conform } from "./conform.ts";
-export { type ColumnDescription, describeTable, type TableDescription } from "./describe.ts";
+export { type ColumnDescription, columnSummary, describeTable, type TableDescription } from "./describe.ts";
 export { compareLevels, labelKey } from "./labels.ts";
 export { isUnnamed } from "./names.ts";
 export { accessError } from "./read/failures.ts";
