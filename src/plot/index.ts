@@ -5,7 +5,13 @@ export { type TreePlotOptions, treePlot } from "./models/tree.ts";
 export { comparisonPlot } from "./results/comparison.ts";
 export { confusionPlot } from "./results/confusion.ts";
 export { type ContributionPlotOptions, contributionPlot } from "./results/contributions.ts";
-export { type CurvePlotOptions, type CurveSource, calibrationPlot, precisionRecallPlot, rocPlot } from "./results/curves.ts";
+export {
+  type CurvePlotOptions,
+  type CurveSource,
+  calibrationPlot,
+  precisionRecallPlot,
+  rocPlot,
+} from "./results/curves.ts";
 export { dependencePlot } from "./results/dependence.ts";
 export { predictedPlot, type ResponseOptions, residualPlot } from "./results/errors.ts";
 export { importancePlot, type TopOptions } from "./results/importance.ts";

@@ -1,4 +1,4 @@
-import { columnName, gather, wholeNumber } from "../../common/index.ts";
+import { columnName, formatCount, gather, wholeNumber } from "../../common/index.ts";
 import { asTable, type TableLike } from "../../table/index.ts";
 import { type Axis, extent, padded, rowAxis, sizeAxis } from "../drawing/axis.ts";
 import { draw, readOptions, shownNote } from "../drawing/figure.ts";
@@ -7,7 +7,6 @@ import type { Panel } from "../drawing/panel.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { styleAt, tint } from "../drawing/style.ts";
 import { roundStep } from "../drawing/ticks.ts";
-import { formatCount } from "../../common/index.ts";
 import { axisOf, columnVariable, groupingOf, missingNote, rowsByGroup, type Variable, variableOf } from "./variable.ts";
 
 export interface DistributionOptions extends PictureOptions {
@@ -36,7 +35,8 @@ const MOST_COLUMNS = 24;
 function binsFor({ values, levels }: Variable, wanted?: number): Bins {
   if (levels) return { start: -0.5, width: 1, count: levels.length };
   const [low, high] = extent(values);
-  if (!(high - low > 1e-12 * Math.abs(high))) return { start: padded([low, low])[0], width: 2 * (low - padded([low, low])[0]), count: 1 };
+  if (!(high - low > 1e-12 * Math.abs(high)))
+    return { start: padded([low, low])[0], width: 2 * (low - padded([low, low])[0]), count: 1 };
   const width = roundStep(high - low, wanted ?? Math.min(50, Math.max(8, 2.5 * Math.cbrt(values.length))));
   if (width <= 1 && values.every((value) => !(value % 1))) return { start: low - 0.5, width: 1, count: high - low + 1 };
   const start = Math.floor(low / width) * width;
@@ -44,7 +44,10 @@ function binsFor({ values, levels }: Variable, wanted?: number): Bins {
 }
 
 /** Each group's bars, standing on those of the groups before it, and the height of each stack. */
-function stack(groups: readonly Float64Array[], { start, width, count }: Bins): { layers: Span[][]; totals: Float64Array } {
+function stack(
+  groups: readonly Float64Array[],
+  { start, width, count }: Bins,
+): { layers: Span[][]; totals: Float64Array } {
   const totals = new Float64Array(count);
   const layers = groups.map((values) => {
     const floors = totals.slice();
@@ -78,7 +81,13 @@ export function histogram(data: TableLike, given: HistogramOptions): Picture {
   const variable = variableOf(table, x);
   const grouping = group === undefined ? undefined : groupingOf(table, group, MOST_STACKED);
   const members = rowsByGroup(grouping, variable);
-  const panels = [histogramPanel(variable, members.map((rows) => gather(variable.values, rows)), bins)];
+  const panels = [
+    histogramPanel(
+      variable,
+      members.map((rows) => gather(variable.values, rows)),
+      bins,
+    ),
+  ];
   const keys = seriesKeys(grouping?.levels ?? [], "area").map((key) => ({ ...key, color: tint(key.color, 0.8) }));
   const notes = [grouping && "The groups are stacked.", missingNote(table, members)];
   return draw({ title: `Distribution of ${x}`, panels, keys, legendTitle: group, notes }, options);

@@ -20,7 +20,12 @@ const MOST_LEVELS = 30;
 const MOST_GROUPS = 14;
 
 /** The levels that have rows. Past `most`, the rarest become one. */
-export function levelsOf(name: string, codes: ArrayLike<number>, names: readonly unknown[], most = MOST_GROUPS): Grouping {
+export function levelsOf(
+  name: string,
+  codes: ArrayLike<number>,
+  names: readonly unknown[],
+  most = MOST_GROUPS,
+): Grouping {
   const counts = new Int32Array(names.length);
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
   const present = [...counts.keys()].filter((code) => counts[code] > 0);
@@ -75,13 +80,22 @@ export function groupingOf(table: Table, name: string, most = MOST_GROUPS): Grou
   const sorted = sortedFinite(values);
   const cuts = [0, 0.25, 0.5, 0.75, 1].map((share) => quantile(sorted, share));
   const texts = cuts.map((cut) => (isDate ? dateText(Math.round(cut)) : numberText(cut, 4)));
-  const codes = values.map((value) => (Number.isFinite(value) ? cuts.findIndex((cut, at) => at > 0 && value <= cut) - 1 : NaN));
-  return levelsOf(name, codes, texts.slice(1).map((text, at) => `${texts[at]} to ${text}`));
+  const codes = values.map((value) =>
+    Number.isFinite(value) ? cuts.findIndex((cut, at) => at > 0 && value <= cut) - 1 : NaN,
+  );
+  return levelsOf(
+    name,
+    codes,
+    texts.slice(1).map((text, at) => `${texts[at]} to ${text}`),
+  );
 }
 
 export function axisOf({ name, values, levels, isDate }: Variable, ...others: readonly ArrayLike<number>[]): Axis {
   if (levels) return categoryAxis(name, levels);
-  return { ...numberAxis(name, values, ...others), scale: isDate ? "date" : values.every(Number.isInteger) ? "whole" : undefined };
+  return {
+    ...numberAxis(name, values, ...others),
+    scale: isDate ? "date" : values.every(Number.isInteger) ? "whole" : undefined,
+  };
 }
 
 /** The rows of each group that have a value in every one of `variables`. Without a grouping, there is one group. */
@@ -97,7 +111,8 @@ export function rowsByGroup(grouping: Grouping | undefined, ...variables: readon
     throw new FoldwiseError("too-little-data", `No row has a value for all of ${names}.`);
   }
   const members = Array.from(sizes, (size) => new Int32Array(size));
-  for (let row = groups.length - 1; row >= 0; row--) if (groups[row] >= 0) members[groups[row]][--sizes[groups[row]]] = row;
+  for (let row = groups.length - 1; row >= 0; row--)
+    if (groups[row] >= 0) members[groups[row]][--sizes[groups[row]]] = row;
   return members;
 }
 

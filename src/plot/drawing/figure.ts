@@ -36,7 +36,8 @@ export function draw(figure: Figure, options: PictureOptions): Picture {
   const rows = Math.ceil(panels.length / columns);
   const across = (width + GAP) / columns;
   const least = Math.max(...panels.map(({ asides }) => (asides ? 76 + 14 * asides.length : 130)));
-  const asked = options.height === undefined ? naturalHeight(figure, across - GAP) : (options.height + GAP) / rows - GAP;
+  const asked =
+    options.height === undefined ? naturalHeight(figure, across - GAP) : (options.height + GAP) / rows - GAP;
   const down = Math.max(asked, least) + GAP;
   const markup = panels.map((panel, index) =>
     moved((index % columns) * across, Math.floor(index / columns) * down, panelMarkup(panel, across - GAP, down - GAP)),

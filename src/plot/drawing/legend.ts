@@ -27,7 +27,8 @@ const RAMP_STEPS = 30;
 
 function glyphMarkup({ glyph, color, dash, outline }: Key): string {
   if (glyph === "area") return tag("rect", { x: 3, y: -6, width: 12, height: 12, fill: color });
-  if (glyph === "line") return tag("path", { d: "M0,0h18", stroke: color, "stroke-width": 2, "stroke-dasharray": dash });
+  if (glyph === "line")
+    return tag("path", { d: "M0,0h18", stroke: color, "stroke-width": 2, "stroke-dasharray": dash });
   const paint = glyph === "ring" ? { fill: "none", stroke: color, "stroke-width": 1.5 } : { fill: color };
   if (!outline) return tag("circle", { cx: 9, r: glyph === "ring" ? 5 : 4, ...paint });
   return tag("path", { d: `M${outline.map(([x, y]) => `${9 + 4 * x},${4 * y}`).join("L")}Z`, ...paint });

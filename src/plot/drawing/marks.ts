@@ -11,7 +11,7 @@ const SLICES = 500;
 
 function symbolOf(outline: Outline): Plot.SymbolType {
   return {
-    draw(path, area): void {
+    draw(path: CanvasPath, area: number): void {
       const radius = Math.sqrt(area / Math.PI);
       for (const [corner, [x, y]] of outline.entries()) path[corner ? "lineTo" : "moveTo"](x * radius, y * radius);
       path.closePath();
@@ -83,7 +83,8 @@ export function thinned(xs: ArrayLike<number>, ys: ArrayLike<number>): Point[] {
       if (ys[end] < ys[lowest]) lowest = end;
       if (ys[end] > ys[highest]) highest = end;
     }
-    for (const index of new Set([start, lowest, highest, end - 1].sort((a, b) => a - b))) points.push([xs[index], ys[index]]);
+    for (const index of new Set([start, lowest, highest, end - 1].sort((a, b) => a - b)))
+      points.push([xs[index], ys[index]]);
   }
   return points;
 }

@@ -48,7 +48,10 @@ function bottomSide(axis: Axis, width: number, height: number): Side {
   const margin = TICK_ROOM + 6 + label.length * LINE_HEIGHT;
   const fits = (ticks: readonly Tick[]): boolean => (widthOf(ticks) + 8) * ticks.length <= width;
   if (axis.names) {
-    const ticks = shortened(ticksOf(axis, Math.floor(width / 13)), Math.max(0.3 * height, width / axis.names.length - 9));
+    const ticks = shortened(
+      ticksOf(axis, Math.floor(width / 13)),
+      Math.max(0.3 * height, width / axis.names.length - 9),
+    );
     if (fits(ticks)) return { ticks, label, margin: margin + LINE_HEIGHT };
     return { ticks, label, margin: margin + widthOf(ticks), isUpright: true };
   }

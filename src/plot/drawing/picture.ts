@@ -1,5 +1,5 @@
-import { flag, numberIn, type OptionSchemas } from "../../common/index.ts";
 import * as v from "valibot";
+import { flag, numberIn, type OptionSchemas } from "../../common/index.ts";
 import { type Block, type Legend, legendBlock } from "./legend.ts";
 import { DARK } from "./style.ts";
 import { type Attributes, escapeText, moved, SVG_NAMESPACE, tag, textAt } from "./svg.ts";
@@ -49,7 +49,7 @@ function paragraph(text: string, width: number, scale: number, attributes: Attri
 
 function asPicture(markup: string, title: string, opaqueMarkup: () => string): Picture {
   const isInPage = typeof document !== "undefined" && typeof DOMParser !== "undefined";
-  const picture = isInPage
+  const picture: object = isInPage
     ? document.adoptNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement)
     : { title };
   const bundle = (): Record<string, string> => ({ "image/svg+xml": opaqueMarkup(), "text/plain": title });
@@ -67,7 +67,10 @@ export function compose(captions: Captions, drawing: Block, options: PictureOpti
     paragraph(options.title ?? "", drawing.width, 1.3, { "font-size": 14, "font-weight": "bold" }),
     legendBlock(captions, drawing.width),
     drawing,
-    paragraph((captions.notes ?? []).filter(Boolean).join(" "), drawing.width, 0.92, { "font-size": 11, opacity: 0.75 }),
+    paragraph((captions.notes ?? []).filter(Boolean).join(" "), drawing.width, 0.92, {
+      "font-size": 11,
+      opacity: 0.75,
+    }),
   ];
   const title = options.title || captions.title;
   let [bottom, content] = [PADDING, ""];

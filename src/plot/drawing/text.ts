@@ -31,7 +31,8 @@ export function widest(texts: readonly string[]): number {
 
 /** One line that fits. The middle goes, since names often differ only at their ends. */
 export function shorten(text: string, width: number): string {
-  const bounded = text.length > LONGEST_LABEL ? text.slice(0, LONGEST_LABEL / 2) + text.slice(-LONGEST_LABEL / 2) : text;
+  const bounded =
+    text.length > LONGEST_LABEL ? text.slice(0, LONGEST_LABEL / 2) + text.slice(-LONGEST_LABEL / 2) : text;
   const letters = [...bounded.replace(/\s+/g, " ")];
   let excess = textWidth(letters.join("")) - width;
   if (excess <= 0) return letters.join("");

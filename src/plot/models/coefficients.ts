@@ -43,22 +43,45 @@ function strength({ value, lower = NaN, upper = NaN }: Estimate): number {
 export function coefficientPlot(source: Model, given?: CoefficientPlotOptions): Picture {
   const own = { top: topOption(), level: levelOption() };
   const { top = DEFAULT_TOP, level = 0.95, ...options } = readOptions("coefficientPlot", given, own);
-  type Fields = Partial<RegressionFields> & Pick<PenalizedFields, "coefficients"> & { separated?: readonly string[]; link?: string };
-  const model = modelWith<Fields>("coefficientPlot", source, "coefficients", "linear, logistic, glm or penalised model");
+  type Fields = Partial<RegressionFields> &
+    Pick<PenalizedFields, "coefficients"> & { separated?: readonly string[]; link?: string };
+  const model = modelWith<Fields>(
+    "coefficientPlot",
+    source,
+    "coefficients",
+    "linear, logistic, glm or penalised model",
+  );
   const slopes = ((model.confidenceIntervals?.({ level }) ?? model.coefficients) as readonly Term[]).filter(isSlope);
   const estimates = slopes
     .filter(({ estimate }) => estimate !== null && (estimate !== 0 || model.confidenceIntervals))
-    .map((term): Estimate => ({ name: termName(term), value: term.estimate as number, lower: term.lower ?? NaN, upper: term.upper ?? NaN }));
-  if (estimates.length === 0) throw new FoldwiseError("too-little-data", "The model has no coefficient but its intercept.");
+    .map(
+      (term): Estimate => ({
+        name: termName(term),
+        value: term.estimate as number,
+        lower: term.lower ?? NaN,
+        upper: term.upper ?? NaN,
+      }),
+    );
+  if (estimates.length === 0)
+    throw new FoldwiseError("too-little-data", "The model has no coefficient but its intercept.");
   const strongest = new Set(estimates.toSorted((a, b) => strength(b) - strength(a)).slice(0, top));
   const rows = estimates.filter((estimate) => strongest.has(estimate));
   const hasIntervals = rows.some(({ lower }) => Number.isFinite(lower));
   const scale = model.task === "classification" && model.link !== "probit" ? "Coefficient (log-odds)" : "Coefficient";
-  const marks = [guide("x", 0), intervals(spansOf(rows), BLUE), dots(rows.map(({ value }, row) => [value, row]), { color: BLUE }, { r: 3.5 })];
+  const marks = [
+    guide("x", 0),
+    intervals(spansOf(rows), BLUE),
+    dots(
+      rows.map(({ value }, row) => [value, row]),
+      { color: BLUE },
+      { r: 3.5 },
+    ),
+  ];
   const notes = [
     hasIntervals && `Bars are ${formatLevel(level)} confidence intervals.`,
     "Each coefficient is in the units of its own term.",
-    estimates.length < slopes.length && `Left out: ${slopes.length - estimates.length} that are ${model.confidenceIntervals ? "aliased" : "zero"}.`,
+    estimates.length < slopes.length &&
+      `Left out: ${slopes.length - estimates.length} that are ${model.confidenceIntervals ? "aliased" : "zero"}.`,
     Boolean(model.separated?.length) && "The classes are separated, so some estimates have no finite value.",
     shownNote(rows.length, estimates.length, hasIntervals ? "most significant" : "largest", "terms"),
   ];

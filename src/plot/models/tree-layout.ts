@@ -32,7 +32,10 @@ const DEEPEST_BY_DEFAULT = 9;
 
 /** Four digits, or for a large threshold its whole part and one more. */
 function thresholdText(threshold: number): string {
-  return numberText(threshold, Math.abs(threshold) >= 1000 ? Math.min(15, Math.floor(Math.log10(Math.abs(threshold))) + 2) : 4);
+  return numberText(
+    threshold,
+    Math.abs(threshold) >= 1000 ? Math.min(15, Math.floor(Math.log10(Math.abs(threshold))) + 2) : 4,
+  );
 }
 
 function splitLines(split: TreeSplit): string[] {
@@ -49,7 +52,9 @@ function splitLines(split: TreeSplit): string[] {
   let count = levels.length;
   while (count > 1 && listed(count).length > 2) count--;
   const lines = listed(count);
-  return lines.length === 1 && textWidth(`${name} ${lines[0]}`) <= WIDEST_LABEL ? [`${name} ${lines[0]}`] : [name, ...lines];
+  return lines.length === 1 && textWidth(`${name} ${lines[0]}`) <= WIDEST_LABEL
+    ? [`${name} ${lines[0]}`]
+    : [name, ...lines];
 }
 
 function boxLines({ prediction, probabilities, weight }: TreeNode, { classes, positive, nodes }: TreeModel): string[] {

@@ -23,7 +23,10 @@ type Place = HierarchyPointNode<Card>;
 const DROP = 16;
 const NARROWEST = 380;
 
-function coloring(model: TreeModel, nodes: readonly TreeNode[]): { fillOf: (node: TreeNode) => string; legend: Legend } {
+function coloring(
+  model: TreeModel,
+  nodes: readonly TreeNode[],
+): { fillOf: (node: TreeNode) => string; legend: Legend } {
   if (model.task === "regression") {
     const ramp = paleBlues("Prediction", extent(nodes.map(({ prediction }) => prediction as number)));
     return { fillOf: ({ prediction }) => ramp.colorOf(prediction as number), legend: nodes.length > 1 ? { ramp } : {} };
@@ -44,19 +47,26 @@ function levelTops(places: readonly Place[]): number[] {
   const lines: number[] = [];
   for (const { depth, data } of places) lines[depth] = Math.max(lines[depth] ?? 0, data.below.length);
   const tops = [2];
-  for (const count of lines) tops.push(tops[tops.length - 1] + boxHeight(places[0].data) + count * LINE_HEIGHT + 10 + DROP);
+  for (const count of lines)
+    tops.push(tops[tops.length - 1] + boxHeight(places[0].data) + count * LINE_HEIGHT + 10 + DROP);
   return tops;
 }
 
 function cardMarkup(card: Card, fill: string): string {
   const { lines, below, boxWidth: width, isFolded } = card;
   const height = boxHeight(card);
-  const box = (shift: number): string => tag("rect", { x: shift - width / 2, y: shift, width, height, rx: 5, fill, stroke: GREY });
+  const box = (shift: number): string =>
+    tag("rect", { x: shift - width / 2, y: shift, width, height, rx: 5, fill, stroke: GREY });
   const inside = lines.map((line, index) =>
-    textAt(line, 0, BOX_PADDING + (index + 0.5) * (LINE_HEIGHT - 1), { fill: DARK, "font-weight": index ? undefined : "bold" }),
+    textAt(line, 0, BOX_PADDING + (index + 0.5) * (LINE_HEIGHT - 1), {
+      fill: DARK,
+      "font-weight": index ? undefined : "bold",
+    }),
   );
   const under = below.map((line, index) =>
-    textAt(line, 0, height + (isFolded ? 14 : 10) + index * LINE_HEIGHT, { "font-style": isFolded ? "italic" : undefined }),
+    textAt(line, 0, height + (isFolded ? 14 : 10) + index * LINE_HEIGHT, {
+      "font-style": isFolded ? "italic" : undefined,
+    }),
   );
   return [isFolded ? box(3) : "", box(0), ...inside, ...under].join("");
 }
@@ -68,12 +78,17 @@ function branchMarkup({ x, depth, data, children }: Place, tops: readonly number
   const d = `M${x},${start}V${end - DROP}M${yes.x},${end}V${end - DROP}H${no.x}V${end}`;
   const answer = (text: string, at: number, anchor: string): string =>
     textAt(text, at, end - DROP / 2, { "text-anchor": anchor, "font-size": 10, "font-style": "italic" });
-  return tag("path", { d, fill: "none", stroke: GREY, "stroke-width": 1.2 }) + answer("yes", yes.x + 4, "start") + answer("no", no.x - 4, "end");
+  return (
+    tag("path", { d, fill: "none", stroke: GREY, "stroke-width": 1.2 }) +
+    answer("yes", yes.x + 4, "start") +
+    answer("no", no.x - 4, "end")
+  );
 }
 
 function readingNote({ task, classes, positive }: TreeModel): string {
   if (task === "regression") return "Each box gives the prediction and the share of the rows.";
-  const listed = classes.length <= MOST_LISTED_CLASSES ? "the probability of each class in the legend's order" : "its probability";
+  const listed =
+    classes.length <= MOST_LISTED_CLASSES ? "the probability of each class in the legend's order" : "its probability";
   const chance = classes.length === 2 && positive !== undefined ? `the probability of ${positive}` : listed;
   return `Each box gives the predicted class, ${chance}, and the share of the rows.`;
 }
@@ -85,12 +100,21 @@ export function treePlot(source: Model, given?: TreePlotOptions): Picture {
   const { places, width: needed } = layoutTree(model, (options.width ?? 1000) - 2 * PADDING, options.depth);
   const width = Math.max(needed, (options.width ?? NARROWEST) - 2 * PADDING);
   const tops = levelTops(places);
-  const { fillOf, legend } = coloring(model, places.map(({ data }) => data.node));
+  const { fillOf, legend } = coloring(
+    model,
+    places.map(({ data }) => data.node),
+  );
   const parts = places.map(
-    (place) => branchMarkup(place, tops) + moved(place.x, tops[place.depth], cardMarkup(place.data, fillOf(place.data.node)), { "aria-label": "node" }),
+    (place) =>
+      branchMarkup(place, tops) +
+      moved(place.x, tops[place.depth], cardMarkup(place.data, fillOf(place.data.node)), { "aria-label": "node" }),
   );
   const isFolded = places.some(({ data }) => data.isFolded);
   const notes = [readingNote(model), isFolded && "Stacked boxes stand for the leaves below them."];
-  const drawing = { markup: moved((width - needed) / 2, 0, parts.join("")), width, height: tops[tops.length - 1] - DROP };
+  const drawing = {
+    markup: moved((width - needed) / 2, 0, parts.join("")),
+    width,
+    height: tops[tops.length - 1] - DROP,
+  };
   return compose({ title: `Decision tree for ${model.response}`, ...legend, notes }, drawing, options);
 }

@@ -21,7 +21,10 @@ export function numericDimension(name: string, values: readonly number[], label 
   if (isSkewed && low > 0) return { name, axis: logAxis(label, values), positions: values, isNumeric: true };
   if (isSkewed && low === 0 && sorted.length <= 60) {
     // A log scale has no place for zero, so the values stand evenly spaced.
-    const axis = categoryAxis(label, sorted.map((value) => numberText(value, 2)));
+    const axis = categoryAxis(
+      label,
+      sorted.map((value) => numberText(value, 2)),
+    );
     return { name, axis, positions: values.map((value) => sorted.indexOf(value)), isNumeric: true };
   }
   const axis = values.every(Number.isInteger) ? wholeAxis(label, values) : numberAxis(label, values);
@@ -37,7 +40,11 @@ function formulaDimension(formulas: readonly string[]): Dimension | undefined {
   let place = 0;
   const pattern = formulas[0].replace(NUMBER, (number) => (place++ === varying[0] ? "d" : number));
   const label = `${/\bpolym?\([^()]*\bd\)/.test(pattern) ? "Degree " : ""}d in ${pattern}`;
-  return numericDimension("formula", numbers.map((own) => own[varying[0]]), label);
+  return numericDimension(
+    "formula",
+    numbers.map((own) => own[varying[0]]),
+    label,
+  );
 }
 
 export function describe(candidate: Options, names: readonly string[]): string {

@@ -25,13 +25,21 @@ export function comparisonPlot(comparison: Comparison, options?: PictureOptions)
     folds.length > MOST_FOLDS ? [] : folds.map((score): Point => [score, row + 0.27]),
   );
   const better = direction === "minimize" ? "lower" : "higher";
-  const x = numberAxis(`${metricLabel(metric)} (${better} is better)`, numbersOf(rows), folds.map(([score]) => score));
+  const x = numberAxis(
+    `${metricLabel(metric)} (${better} is better)`,
+    numbersOf(rows),
+    folds.map(([score]) => score),
+  );
   const spans: Span[] = spansOf(rows).slice(1);
   const marks = [
     guide("x", best),
     dots(folds, { color: GREY }, { r: 1.8, fillOpacity: 0.7 }),
     intervals(spans, BLUE),
-    dots(rows.map(({ value }, row) => [value, row]), { color: BLUE }, { r: 4.5 }),
+    dots(
+      rows.map(({ value }, row) => [value, row]),
+      { color: BLUE },
+      { r: 4.5 },
+    ),
   ];
   const keys = [
     keyOf("Mean", "point", { color: BLUE }),
@@ -43,5 +51,8 @@ export function comparisonPlot(comparison: Comparison, options?: PictureOptions)
     shownNote(ranking.length, comparison.ranking.length, "best", "learners"),
   ];
   const title = `Learners compared by ${metricLabel(metric)}`;
-  return draw({ title, panels: [rowPanel(rows, x, marks)], keys, notes }, { height: 70 + 30 * rows.length, ...checked });
+  return draw(
+    { title, panels: [rowPanel(rows, x, marks)], keys, notes },
+    { height: 70 + 30 * rows.length, ...checked },
+  );
 }

@@ -20,7 +20,10 @@ function largest(values: Readonly<Record<string, number>>, top: number): Estimat
   parts.sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
   if (parts.length <= top) return parts;
   const rest = parts.splice(top - 1);
-  return [...parts, { name: counted(rest.length, "other column"), value: rest.reduce((sum, { value }) => sum + value, 0) }];
+  return [
+    ...parts,
+    { name: counted(rest.length, "other column"), value: rest.reduce((sum, { value }) => sum + value, 0) },
+  ];
 }
 
 /** How each column moves one row's prediction, step by step from the baseline. */
@@ -38,13 +41,26 @@ export function contributionPlot(result: ColumnContributions, given?: Contributi
     return [place, reached - value, reached];
   });
   const scale = explained.class === undefined ? result.scale : `${result.scale} of ${explained.class}`;
-  const x = numberAxis(scale === "response" ? "Prediction" : `Prediction (${scale})`, [baseline], steps.map(([, , end]) => end));
+  const x = numberAxis(
+    scale === "response" ? "Prediction" : `Prediction (${scale})`,
+    [baseline],
+    steps.map(([, , end]) => end),
+  );
   const marks = [
     guide("x", baseline),
     guide("x", total, { color: INK }),
-    errorBars(steps.slice(0, -1).map(([place, , end]) => [end, place, place + 1]), INK),
-    rowBars(steps.filter(([, start, end]) => end >= start), ORANGE),
-    rowBars(steps.filter(([, start, end]) => end < start), BLUE),
+    errorBars(
+      steps.slice(0, -1).map(([place, , end]) => [end, place, place + 1]),
+      INK,
+    ),
+    rowBars(
+      steps.filter(([, start, end]) => end >= start),
+      ORANGE,
+    ),
+    rowBars(
+      steps.filter(([, start, end]) => end < start),
+      BLUE,
+    ),
   ];
   const asides = rows.map(({ value }) => `${value > 0 ? "+" : ""}${numberText(value)}`);
   const keys = [
@@ -53,5 +69,12 @@ export function contributionPlot(result: ColumnContributions, given?: Contributi
     keyOf(`Baseline ${numberText(baseline, 4)}`, "line", GUIDE),
     keyOf(`This row ${numberText(total, 4)}`, "line", { color: INK }),
   ];
-  return draw({ title: `Contributions to the prediction for row ${row}`, panels: [{ ...rowPanel(rows, x, marks), asides }], keys }, options);
+  return draw(
+    {
+      title: `Contributions to the prediction for row ${row}`,
+      panels: [{ ...rowPanel(rows, x, marks), asides }],
+      keys,
+    },
+    options,
+  );
 }

@@ -1,5 +1,15 @@
 import { FoldwiseError } from "../../common/index.ts";
-import { type Calibration, calibration, formatLevel, type HasScored, labelOption, type PrecisionRecallCurve, precisionRecallCurve, type RocCurve, rocCurve } from "../../metrics/index.ts";
+import {
+  type Calibration,
+  calibration,
+  formatLevel,
+  type HasScored,
+  labelOption,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocCurve,
+  rocCurve,
+} from "../../metrics/index.ts";
 import type { Label } from "../../table/index.ts";
 import { rateAxis } from "../drawing/axis.ts";
 import { draw, kindOf, readOptions, shownNote } from "../drawing/figure.ts";
@@ -49,7 +59,10 @@ function curvesOf<Curve extends { readonly kind: string; readonly positive: Labe
     if (kindOf(entry) === kind) return [() => [name, entry as Curve]];
     const result = checkScored(owner, entry);
     const classes = options.positive === undefined ? classesToDraw(result) : [options.positive];
-    return classes.map((positive) => () => [name && classes.length > 1 ? `${name}, ${positive}` : name, make(result, { positive })]);
+    return classes.map((positive) => () => [
+      name && classes.length > 1 ? `${name}, ${positive}` : name,
+      make(result, { positive }),
+    ]);
   });
   if (wanted.length === 0) throw new FoldwiseError("too-little-data", `${owner} has no rows to draw.`);
   const curves = wanted.slice(0, MOST_CURVES).map((build) => {
@@ -57,39 +70,77 @@ function curvesOf<Curve extends { readonly kind: string; readonly positive: Labe
     return { ...curve, name: name || String(curve.positive) };
   });
   const isOfClasses = isSingle && curves.length > 1;
-  const shown = shownNote(curves.length, wanted.length, isOfClasses ? "commonest" : "first", isOfClasses ? "classes" : "curves");
+  const shown = shownNote(
+    curves.length,
+    wanted.length,
+    isOfClasses ? "commonest" : "first",
+    isOfClasses ? "classes" : "curves",
+  );
   return { curves, options, note: isOfClasses ? `Each class against the rest. ${shown || ""}` : shown };
 }
 
 function diagonal(): ReturnType<typeof line> {
-  return line([[0, 0], [1, 1]], GUIDE, { strokeWidth: 1.2 });
+  return line(
+    [
+      [0, 0],
+      [1, 1],
+    ],
+    GUIDE,
+    { strokeWidth: 1.2 },
+  );
 }
 
 /** Sensitivity against the false positive rate, with the area under each curve. */
 export function rocPlot(source: CurveSource<RocCurve>, given?: CurvePlotOptions): Picture {
   const { curves, note, options } = curvesOf("rocPlot", ["rocCurve", rocCurve], source, given);
   const marks = curves.map(({ specificity, sensitivity }, index) =>
-    line(thinned(specificity.map((rate) => 1 - rate), sensitivity), styleAt(index)),
+    line(
+      thinned(
+        specificity.map((rate) => 1 - rate),
+        sensitivity,
+      ),
+      styleAt(index),
+    ),
   );
   const [x, y] = [rateAxis("False positive rate (1 − specificity)"), rateAxis("True positive rate (sensitivity)")];
-  const keys = [...seriesKeys(curves.map(({ name, auc }) => `${name} (AUC ${auc.toFixed(3)})`), "line"), keyOf("Guessing", "line", GUIDE)];
-  return draw({ title: "ROC curve", panels: [{ x, y, marks: [diagonal(), marks] }], keys, notes: [note], isSquare: true }, options);
+  const keys = [
+    ...seriesKeys(
+      curves.map(({ name, auc }) => `${name} (AUC ${auc.toFixed(3)})`),
+      "line",
+    ),
+    keyOf("Guessing", "line", GUIDE),
+  ];
+  return draw(
+    { title: "ROC curve", panels: [{ x, y, marks: [diagonal(), marks] }], keys, notes: [note], isSquare: true },
+    options,
+  );
 }
 
 /** Precision against recall, with the average precision of each curve. */
 export function precisionRecallPlot(source: CurveSource<PrecisionRecallCurve>, given?: CurvePlotOptions): Picture {
-  const { curves, note, options } = curvesOf("precisionRecallPlot", ["precisionRecallCurve", precisionRecallCurve], source, given);
+  const { curves, note, options } = curvesOf(
+    "precisionRecallPlot",
+    ["precisionRecallCurve", precisionRecallCurve],
+    source,
+    given,
+  );
   // Steps, since the average precision is the area under them and a straight line would promise too much.
   const marks = curves.map(({ recall, precision }, index) =>
     line([[0, precision[0]], ...thinned(recall, precision)], styleAt(index), { curve: "step-before" }),
   );
-  const keys = seriesKeys(curves.map(({ name, averagePrecision }) => `${name} (AP ${averagePrecision.toFixed(3)})`), "line");
+  const keys = seriesKeys(
+    curves.map(({ name, averagePrecision }) => `${name} (AP ${averagePrecision.toFixed(3)})`),
+    "line",
+  );
   if (curves.every(({ prevalence }) => prevalence === curves[0].prevalence)) {
     marks.unshift(guide("y", curves[0].prevalence));
     keys.push(keyOf("Guessing", "line", GUIDE));
   }
   const panels = [{ x: rateAxis("Recall"), y: rateAxis("Precision"), marks }];
-  return draw({ title: "Precision-recall curve", panels, keys, notes: ["AP is the average precision.", note], isSquare: true }, options);
+  return draw(
+    { title: "Precision-recall curve", panels, keys, notes: ["AP is the average precision.", note], isSquare: true },
+    options,
+  );
 }
 
 /** How often a class occurs, against the probability that it was given. */
@@ -98,11 +149,27 @@ export function calibrationPlot(source: CurveSource<Calibration>, given?: CurveP
   const hasBars = curves.length <= 3;
   const marks = curves.map(({ bins }, index) => {
     const points = bins.map(({ predicted, observed }): Point => [predicted, observed]);
-    const bars = errorBars(bins.map(({ predicted, interval }) => [predicted, interval.lower, interval.upper]), styleAt(index).color);
-    return [hasBars ? bars : null, line(points, styleAt(index), { strokeWidth: 1.3 }), dots(points, styleAt(index), { r: 3.5 })];
+    const bars = errorBars(
+      bins.map(({ predicted, interval }) => [predicted, interval.lower, interval.upper]),
+      styleAt(index).color,
+    );
+    return [
+      hasBars ? bars : null,
+      line(points, styleAt(index), { strokeWidth: 1.3 }),
+      dots(points, styleAt(index), { r: 3.5 }),
+    ];
   });
   const panels = [{ x: rateAxis("Predicted probability"), y: rateAxis("Observed share"), marks: [diagonal(), marks] }];
-  const keys = [...seriesKeys(curves.map(({ name, error }) => `${name} (error ${error.toFixed(3)})`), "point"), keyOf("Perfect", "line", GUIDE)];
-  const notes = [`Each point is a bin of rows${hasBars ? `, with its ${formatLevel(curves[0].bins[0].interval.level)} interval` : ""}.`, note];
+  const keys = [
+    ...seriesKeys(
+      curves.map(({ name, error }) => `${name} (error ${error.toFixed(3)})`),
+      "point",
+    ),
+    keyOf("Perfect", "line", GUIDE),
+  ];
+  const notes = [
+    `Each point is a bin of rows${hasBars ? `, with its ${formatLevel(curves[0].bins[0].interval.level)} interval` : ""}.`,
+    note,
+  ];
   return draw({ title: "Calibration", panels, keys, notes, isSquare: true }, options);
 }

@@ -29,11 +29,20 @@ function oneColumn(column: Variable, curves: readonly DependenceCurve[], label: 
       dots(pointsOf(mean), styleAt(index), { r: column.levels ? 4.5 : 2.5 }),
     ]),
   ];
-  const panel = column.levels ? { x: outcome, y: rowAxis(column.name, column.levels) } : { x: axisOf(column), y: outcome };
-  const rowKeys = individuals.length > 0 ? [keyOf("Mean", "line", styleAt(0)), keyOf("One row", "line", { color: GREY })] : [];
+  const panel = column.levels
+    ? { x: outcome, y: rowAxis(column.name, column.levels) }
+    : { x: axisOf(column), y: outcome };
+  const rowKeys =
+    individuals.length > 0 ? [keyOf("Mean", "line", styleAt(0)), keyOf("One row", "line", { color: GREY })] : [];
   return {
     panels: [{ ...panel, marks }],
-    keys: curves.length > 1 ? seriesKeys(curves.map((curve) => String(curve.class)), "point") : rowKeys,
+    keys:
+      curves.length > 1
+        ? seriesKeys(
+            curves.map((curve) => String(curve.class)),
+            "point",
+          )
+        : rowKeys,
     notes: [shownNote(individuals.length, all.length, "evenly spread", "rows")],
   };
 }
@@ -52,7 +61,10 @@ function tileEdges({ values, levels }: Variable): { starts: number[]; ends: numb
 function twoColumns(columns: readonly Variable[], curves: readonly DependenceCurve[], label: string): Layout {
   const ramp = viridis(label, extent(...curves.map(({ mean }) => mean)));
   const [across, up] = columns.map(tileEdges);
-  const [x, y] = [across, up].map(({ starts, ends }, side) => ({ ...axisOf(columns[side]), domain: extent(starts, ends) }));
+  const [x, y] = [across, up].map(({ starts, ends }, side) => ({
+    ...axisOf(columns[side]),
+    domain: extent(starts, ends),
+  }));
   const panels = curves.map((curve): Panel => {
     const place = { x1: across.starts, x2: across.ends, y1: up.starts, y2: up.ends };
     const tiles = Plot.rect(curve.mean, { ...place, fill: curve.mean.map(ramp.colorOf), shapeRendering: "crispEdges" });

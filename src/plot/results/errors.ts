@@ -26,19 +26,33 @@ function regressionOf(owner: string, source: HasScored, given?: ResponseOptions)
   // A result's own response may be log(y), while its predictions are of y.
   const { response, model } = source as { response?: string; model?: string };
   const written = response ?? model?.match(/^[^:]*: *(.*?) *~/)?.[1];
-  return [scored, options.response ?? (written?.includes("(") ? undefined : written?.replaceAll("`", "")) ?? "value", options];
+  return [
+    scored,
+    options.response ?? (written?.includes("(") ? undefined : written?.replaceAll("`", "")) ?? "value",
+    options,
+  ];
 }
 
 /** Points with their local mean. */
 export function trendPanel(x: Axis, label: string, xs: Float64Array, ys: Float64Array): Panel {
-  return { x, y: numberAxis(label, ys, [0]), marks: [cloudMarks({ xs, ys }), guide("y", 0), line(trend(xs, ys), TREND_KEY)] };
+  return {
+    x,
+    y: numberAxis(label, ys, [0]),
+    marks: [cloudMarks({ xs, ys }), guide("y", 0), line(trend(xs, ys), TREND_KEY)],
+  };
 }
 
 /** Each row's prediction against its actual value. */
 export function predictedPlot(source: HasScored, given?: ResponseOptions): Picture {
   const [{ actual, predicted }, response, options] = regressionOf("predictedPlot", source, given);
   const range = extent(actual, predicted);
-  const marks = [cloudMarks({ xs: actual, ys: predicted }), line(range.map((end) => [end, end]), GUIDE)];
+  const marks = [
+    cloudMarks({ xs: actual, ys: predicted }),
+    line(
+      range.map((end) => [end, end]),
+      GUIDE,
+    ),
+  ];
   const panels = [{ x: numberAxis(`Actual ${response}`, range), y: numberAxis(`Predicted ${response}`, range), marks }];
   const keys = [keyOf("Perfect prediction", "line", GUIDE)];
   const title = `Predicted against actual ${response}`;
@@ -49,6 +63,11 @@ export function predictedPlot(source: HasScored, given?: ResponseOptions): Pictu
 export function residualPlot(source: HasScored, given?: ResponseOptions): Picture {
   const [{ actual, predicted }, response, options] = regressionOf("residualPlot", source, given);
   const residuals = actual.map((value, row) => value - predicted[row]);
-  const panels = [trendPanel(numberAxis(`Predicted ${response}`, predicted), "Residual (actual − predicted)", predicted, residuals)];
-  return draw({ title: `Residuals of ${response}`, panels, keys: [TREND_KEY], notes: [cloudNote(actual.length)] }, options);
+  const panels = [
+    trendPanel(numberAxis(`Predicted ${response}`, predicted), "Residual (actual − predicted)", predicted, residuals),
+  ];
+  return draw(
+    { title: `Residuals of ${response}`, panels, keys: [TREND_KEY], notes: [cloudNote(actual.length)] },
+    options,
+  );
 }

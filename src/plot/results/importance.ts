@@ -39,8 +39,13 @@ function rankingOf(source: PermutationImportance | Model): Ranking {
     };
   }
   const model = (source ?? {}) as Partial<Model & BoostFields & { importance(): ColumnImportance[] }>;
-  if (model.gains) return { rows: model.gains.map(({ feature, share }) => ({ name: feature, value: share })), label: "Share of the splits' gain" };
-  if (!model.importance) return refuse("importancePlot", "a tree, forest or boost model, or the result of permutationImportance(…)");
+  if (model.gains)
+    return {
+      rows: model.gains.map(({ feature, share }) => ({ name: feature, value: share })),
+      label: "Share of the splits' gain",
+    };
+  if (!model.importance)
+    return refuse("importancePlot", "a tree, forest or boost model, or the result of permutationImportance(…)");
   const rows = model.importance().map(estimateOf);
   if (model.family === "tree") return { rows, label: "Impurity removed" };
   return { rows, label: "Rise in out-of-bag error when shuffled", note: "Lines reach one standard error each way." };
@@ -50,7 +55,8 @@ function rankingOf(source: PermutationImportance | Model): Ranking {
 export function importancePlot(source: PermutationImportance | Model, given?: TopOptions): Picture {
   const { top = DEFAULT_TOP, ...options } = readOptions("importancePlot", given, { top: topOption() });
   const { rows, label, note } = rankingOf(source);
-  if (rows.length === 0) throw new FoldwiseError("too-little-data", "The model uses no column, so none has an importance.");
+  if (rows.length === 0)
+    throw new FoldwiseError("too-little-data", "The model uses no column, so none has an importance.");
   const notes = [note, shownNote(top, rows.length, "most important", "columns")];
   return draw({ title: "Importance of each column", panels: [barPanel(rows.slice(0, top), label)], notes }, options);
 }

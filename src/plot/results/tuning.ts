@@ -2,7 +2,20 @@ import type * as Plot from "@observablehq/plot";
 import type { Tuning, ValidationCurve } from "../../validation/index.ts";
 import { type Axis, numberAxis } from "../drawing/axis.ts";
 import { draw, type Figure, kindOf, readOptions, refuse, shownNote } from "../drawing/figure.ts";
-import { band, dots, errorBars, GUIDE, guide, intervals, keyOf, line, type Point, ring, type Span, seriesKeys } from "../drawing/marks.ts";
+import {
+  band,
+  dots,
+  errorBars,
+  GUIDE,
+  guide,
+  intervals,
+  keyOf,
+  line,
+  type Point,
+  ring,
+  type Span,
+  seriesKeys,
+} from "../drawing/marks.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { type Estimate, MOST_ROWS, numbersOf, rowPanel, spansOf } from "../drawing/rows.ts";
 import { BLUE, DASHED, INK, ORANGE, RED, type Style, styleAt } from "../drawing/style.ts";
@@ -47,7 +60,11 @@ function searchOf(result: Searched): Search {
     return { index, name, options, training, value: mean, lower: mean - se, upper: mean + se };
   });
   const [best, oneSE] = [trials[result.best], trials[result.oneSE]];
-  const scores = numberAxis(metricLabel(result.metric), numbersOf(trials), trials.map(({ training }) => training));
+  const scores = numberAxis(
+    metricLabel(result.metric),
+    numbersOf(trials),
+    trials.map(({ training }) => training),
+  );
   const limit = result.direction === "minimize" ? best.upper : best.lower;
   return { trials, best, oneSE, limit, scores, hasTraining: result.kind === "validationCurve" };
 }
@@ -94,11 +111,17 @@ function ranked(search: Search): Layout {
   const pointOf = (trial: Trial): Point => [trial.value, rows.indexOf(trial)];
   const marks = [
     intervals(spansOf(rows), BLUE, 1.2),
-    dots(rows.map(({ training }, row) => [training, row]), { ...styleAt(1), color: ORANGE }),
+    dots(
+      rows.map(({ training }, row) => [training, row]),
+      { ...styleAt(1), color: ORANGE },
+    ),
     dots(rows.map(pointOf), styleAt(0)),
     choiceMarks(search, "x", pointOf),
   ];
-  const notes = ["Bars reach one standard error each way.", shownNote(rows.length, trials.length, "best", "candidates")];
+  const notes = [
+    "Bars reach one standard error each way.",
+    shownNote(rows.length, trials.length, "best", "candidates"),
+  ];
   return { panels: [rowPanel(rows, search.scores, marks)], keys: heldOutKeys(search), notes };
 }
 
@@ -106,7 +129,10 @@ function ranked(search: Search): Layout {
 function scattered(search: Search, dimensions: readonly Dimension[]): Layout {
   const panels = dimensions.map(({ axis, positions }) => {
     const pointOf = (trial: Trial): Point => [positions[trial.index], trial.value];
-    const marks = [dots(search.trials.map(pointOf), styleAt(0), { fillOpacity: 0.6 }), choiceMarks(search, "y", pointOf)];
+    const marks = [
+      dots(search.trials.map(pointOf), styleAt(0), { fillOpacity: 0.6 }),
+      choiceMarks(search, "y", pointOf),
+    ];
     return { x: axis, y: search.scores, marks };
   });
   return { panels, notes: ["Each point is one candidate."] };
@@ -134,8 +160,15 @@ export function tuningPlot(source: Searched | { readonly tuning?: Tuning<object>
   }
   const search = searchOf(result);
   const { panels, keys = [], notes = [] } = layoutOf(search);
-  const choices = [keyOf("Best", "ring", BEST), keyOf("Simplest within one SE", "ring", oneSEStyle()), keyOf("One SE from the best", "line", GUIDE)];
+  const choices = [
+    keyOf("Best", "ring", BEST),
+    keyOf("Simplest within one SE", "ring", oneSEStyle()),
+    keyOf("One SE from the best", "line", GUIDE),
+  ];
   const outcome = `Best: ${search.best.name}.${search.oneSE === search.best ? "" : ` Simplest within one SE: ${search.oneSE.name}.`}`;
   const title = `${search.scores.label} of each candidate`;
-  return draw({ title, panels, keys: [...keys, ...choices], notes: [`By ${result.resampling}.`, ...notes, outcome] }, checked);
+  return draw(
+    { title, panels, keys: [...keys, ...choices], notes: [`By ${result.resampling}.`, ...notes, outcome] },
+    checked,
+  );
 }
