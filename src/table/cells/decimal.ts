@@ -7,7 +7,7 @@ import { rowOfText, rowsOfForms, type Survey } from "./survey.ts";
 export const FIRST_FORM = { ".": POINT, ",": COMMA };
 export const OTHER_MARK = { ".": ",", ",": "." } as const;
 
-/** The first row that only `mark` can read, and the first that either can, to different values. −1 for none. */
+/** The first row that only `mark` can read, and failing those the first that either can, to different values. −1 for none. */
 export type MarkEvidence = Readonly<Record<DecimalMark | "either", number>>;
 
 /** The first plain number written with `mark` that does, or does not, look like 1.234, where the mark may group digits. */
@@ -15,10 +15,12 @@ function findPlain({ forms, values }: Cells, survey: Survey, mark: DecimalMark, 
   const first = FIRST_FORM[mark];
   if (rowsOfForms(survey, first, first + MOST_DECIMALS + 1) === 0) return -1;
   if (mayGroup && survey.rowsByForm[first + 3] === 0) return -1;
-  return forms.findIndex((form, row) => {
+  for (let row = 0; row < forms.length; row++) {
     const size = Math.abs(values[row]);
-    return (form & ~MOST_DECIMALS) === first && mayGroup === (form === first + 3 && size >= 1 && size < 1000);
-  });
+    const isGrouped = forms[row] === first + 3 && size >= 1 && size < 1000;
+    if ((forms[row] & ~MOST_DECIMALS) === first && isGrouped === mayGroup) return row;
+  }
+  return -1;
 }
 
 function findWritten(cells: Cells, { readings }: Survey, accepts: (number: WrittenNumber) => boolean): number {
@@ -34,12 +36,14 @@ export function markEvidence(cells: Cells, survey: Survey): MarkEvidence {
       findPlain(cells, survey, mark, false),
       findWritten(cells, survey, (number) => Number.isNaN(number[OTHER_MARK[mark]])),
     );
+  const [point, comma] = [only("."), only(",")];
+  if (point >= 0 || comma >= 0) return { ".": point, ",": comma, either: -1 };
   const either = earliest(
     findPlain(cells, survey, ".", true),
     findPlain(cells, survey, ",", true),
     findWritten(cells, survey, (number) => Math.abs(number["."] - number[","]) > 0),
   );
-  return { ".": only("."), ",": only(","), either };
+  return { ".": point, ",": comma, either };
 }
 
 /** The mark that a file's columns agree on, if they show one. */

@@ -35,7 +35,14 @@ export interface Survey {
 
 function countForms(forms: Uint8Array): Int32Array {
   const counts = new Int32Array(FORM_COUNT);
-  for (let row = 0; row < forms.length; row++) counts[forms[row]]++;
+  // Four rows at a time: where they agree, as they mostly do, one write counts them all.
+  const fours = new Int32Array(forms.buffer, 0, forms.length >> 2);
+  for (let index = 0; index < fours.length; index++) {
+    const four = fours[index];
+    if (four >>> 8 === (four & 0xffffff)) counts[four & 0xff] += 4;
+    else for (let shift = 0; shift < 32; shift += 8) counts[(four >>> shift) & 0xff]++;
+  }
+  for (let row = 4 * fours.length; row < forms.length; row++) counts[forms[row]]++;
   return counts;
 }
 

@@ -96,19 +96,20 @@ async function* feed(
     rows.read(scanner);
     return scanner.position;
   };
-  let [pending, toSkip, leastSize] = ["", start, LEAST_BLOCK];
-  for await (const piece of pieces) {
-    pending += piece.slice(toSkip);
-    toSkip = Math.max(0, toSkip - piece.length);
-    if (
-      pending.length < leastSize ||
-      (pending.length <= LIMITS.rowBytes && !piece.includes("\n") && !piece.includes("\r"))
-    )
-      continue;
-    pending = pending.slice(scan(pending.slice(0, wholeLinesEnd(pending))));
-    checkRowSize(`${place}, at row ${rows.fileRow},`, pending.length);
-    // A row longer than a block is scanned again only when the text has doubled.
-    leastSize = Math.max(LEAST_BLOCK, Math.min(2 * pending.length, LIMITS.rowBytes + 1));
+  let [pending, toSkip, leastSize] = ["", start, 0];
+  for await (const whole of pieces) {
+    const piece = whole.slice(toSkip);
+    toSkip = Math.max(0, toSkip - whole.length);
+    // Finishing the open line first leaves the rest of the piece to be scanned where it lies, with no copy.
+    const cut = piece.indexOf("\n") + 1;
+    for (const part of [piece.slice(0, cut), piece.slice(cut)]) {
+      pending += part;
+      if (pending.length < leastSize) continue;
+      pending = pending.slice(scan(pending.slice(0, wholeLinesEnd(pending))));
+      checkRowSize(`${place}, at row ${rows.fileRow},`, pending.length);
+      // A long row is scanned again only when its text has doubled.
+      leastSize = pending.length < LEAST_BLOCK ? 0 : Math.min(2 * pending.length, LIMITS.rowBytes + 1);
+    }
     yield;
   }
   if (scan(`${pending}\n`) < pending.length) throw rows.unclosedError();

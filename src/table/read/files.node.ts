@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { createGunzip } from "node:zlib";
 import type { Bytes } from "./source.ts";
 
-const CHUNK_BYTES = 2 ** 18;
+const CHUNK_BYTES = 2 ** 20;
 
 /** A local file or standard input, or undefined for an address to fetch. */
 export async function openLocal(location: string): Promise<Bytes | undefined> {

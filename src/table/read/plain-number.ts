@@ -14,6 +14,7 @@ const POWERS = [
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
   1e21, 1e22,
 ];
+const MOST_EXACT_POWER = 22;
 const EXACT_BELOW = 2 ** 53;
 const HALVES = 2 ** 27 + 1;
 
@@ -35,10 +36,10 @@ function divideExactly(digits: number, residue: number, power: number): number {
   return value === quotient + correction * (1 - 1e-9) ? value : NaN;
 }
 
-/** digits × 10^exponent, or NaN where that takes more than double arithmetic. `lowBits` is the digits modulo 2³². */
+/** digits × 10^exponent where one division will not do, or NaN if that takes more than doubles. `lowBits` is the digits modulo 2³². */
 function scale(digits: number, lowBits: number, exponent: number): number {
-  if (exponent < -22 || exponent > 22) return NaN;
-  if (digits < EXACT_BELOW) return exponent < 0 ? digits / POWERS[0 - exponent] : digits * POWERS[exponent];
+  if (Math.abs(exponent) > MOST_EXACT_POWER) return NaN;
+  if (digits < EXACT_BELOW) return digits * POWERS[exponent];
   return digits < 1e21 && exponent <= 0
     ? divideExactly(digits, (lowBits - (digits | 0)) | 0, POWERS[0 - exponent])
     : NaN;
@@ -100,9 +101,15 @@ export function scanNumber(block: Block, start: number, allowsComma: boolean, ce
     for (position += 2; digitAt(bytes, position) <= 9; position++) power = power * 10 + digitAt(bytes, position);
     exponent = sign === MINUS_BYTE ? exponent - power : exponent + power;
   } else form += decimals;
-  let size = exponent === 0 && digits < EXACT_BELOW ? digits : scale(digits, lowBits, exponent);
-  if (Number.isNaN(size)) size = Number(block.text.slice(first, position).replace(",", "."));
-  cells.values[row] = size * (1 - 2 * minusCount);
+  // Each way stores for itself: were they to meet in one variable, every value would be boxed.
+  const { values } = cells;
+  const signum = 1 - 2 * minusCount;
+  if (digits < EXACT_BELOW && exponent <= 0 && exponent >= -MOST_EXACT_POWER)
+    values[row] = (signum * digits) / POWERS[0 - exponent];
+  else {
+    values[row] = signum * scale(digits, lowBits, exponent);
+    if (Number.isNaN(values[row])) values[row] = Number(block.text.slice(start, position).replace(",", "."));
+  }
   cells.forms[row] = form;
   return position;
 }
