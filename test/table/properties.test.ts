@@ -8,13 +8,19 @@ import { readDate } from "../../src/table/cells/dates.ts";
 import { readNumber } from "../../src/table/cells/numbers.ts";
 import { columnLength, csvText, describeTable, readTable, type Table, table } from "../../src/table/index.ts";
 import { scanDate } from "../../src/table/read/plain-date.ts";
-import { scanNumber } from "../../src/table/read/plain-number.ts";
-import { blockOf } from "../../src/table/read/scanner.ts";
+import { scanNumbers } from "../../src/table/read/plain-number.ts";
+import { blockOf, Scanner } from "../../src/table/read/scanner.ts";
 import { contents, read } from "./support.ts";
 
 const runs = (numRuns: number) => ({ seed: 1, numRuns });
 const digits = (most: number) =>
   fc.string({ unit: fc.constantFrom(..."0123456789"), minLength: 1, maxLength: most, size: "max" });
+
+function scanNumber(text: string, cells: Cells) {
+  const scanner = new Scanner(blockOf(`${text}\n`), ";");
+  scanNumbers(scanner, 0, true, [cells], 0, 0);
+  return scanner.numberEnd;
+}
 
 test("the number shortcut gives the very double that Number and the full rules give", () => {
   const spelled = fc
@@ -33,7 +39,7 @@ test("the number shortcut gives the very double that Number and the full rules g
   const ties = fc.bigInt(2n ** 52n, 2n ** 53n - 1n).map((whole) => `${whole}.5`);
   const cells = new Cells("test", 1);
   const property = fc.property(fc.oneof(spelled, printed, ties), (text) => {
-    const end = scanNumber(blockOf(`${text}\n`), 0, false, cells, 0);
+    const end = scanNumber(text, cells);
     return (
       end === text.length &&
       Object.is(cells.values[0], Number(text)) &&
@@ -51,7 +57,7 @@ test("a number of up to 15 digits keeps its spelling", () => {
     fc.constantFrom(".", ","),
     digits(9),
     (...parts) => {
-      scanNumber(blockOf(`${parts.join("")}\n`), 0, true, cells, 0);
+      scanNumber(parts.join(""), cells);
       return cells.textAt(0) === parts.join("");
     },
   );

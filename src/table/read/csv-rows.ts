@@ -5,7 +5,7 @@ import { checkShape } from "../limits.ts";
 import type { Header } from "./header.ts";
 import { isComment, isFootnote } from "./lines.ts";
 import { scanDate } from "./plain-date.ts";
-import { scanNumber } from "./plain-number.ts";
+import { scanNumbers } from "./plain-number.ts";
 import { RecentTexts } from "./recent-texts.ts";
 import { RowNumbers } from "./row-numbers.ts";
 import type { Scanner } from "./scanner.ts";
@@ -37,6 +37,7 @@ export class CsvRows {
   /** By field: its cells, if it is read; and the same again, if it may hold numbers or dates. */
   #byField: (Cells | undefined)[] = [];
   #valuesByField: (Cells | undefined)[] = [];
+  readonly #oneColumn: (Cells | undefined)[] = [undefined];
   #emptyRows = 0;
 
   constructor(place: string, header: Header, choices: readonly Choice[], fileRow: number) {
@@ -89,18 +90,22 @@ export class CsvRows {
     let filledCount = 0;
     let hasText = false;
     do {
-      const numbers = fieldCount < width ? valuesByField[fieldCount] : undefined;
-      const end = numbers === undefined ? -1 : scanNumber(scanner, scanner.position, allowsComma, numbers, row);
-      if (end < 0 || !scanner.endField(end)) {
-        if (!this.#scanField(scanner)) return false;
-        if (!hasText && scanner.start < scanner.end) {
-          hasText = true;
-          this.totals.see(row, scanner.text, scanner.start, scanner.end);
-        }
-        if (scanner.start < scanner.end || (width === 1 && scanner.isQuoted)) filledCount = fieldCount + 1;
-        if (fieldCount < width) this.#storeField(scanner, fieldCount, row);
-      } else filledCount = fieldCount + 1;
+      const numberCount = scanNumbers(scanner, scanner.position, allowsComma, valuesByField, fieldCount, row);
+      if (numberCount > 0) {
+        // The last may be only the start of its field, as in "12 kg".
+        const isWhole = scanner.endField(scanner.numberEnd);
+        fieldCount += isWhole ? numberCount : numberCount - 1;
+        filledCount = fieldCount;
+        if (isWhole) continue;
+        scanner.position = scanner.numberStart;
+      }
+      if (!this.#scanField(scanner)) return false;
+      const isFilled = scanner.start < scanner.end;
+      if (isFilled && !hasText) this.totals.see(row, scanner.text, scanner.start, scanner.end);
+      hasText ||= isFilled;
+      if (fieldCount < width) this.#storeField(scanner, fieldCount, row);
       fieldCount++;
+      if (isFilled || (width === 1 && scanner.isQuoted)) filledCount = fieldCount;
     } while (!scanner.isRowEnd);
     if (filledCount === 0) this.#emptyRows += width === 1 ? 1 : 1 - this.#emptyRows;
     else if (fieldCount < this.#header.leastFields || filledCount > width) {
@@ -130,12 +135,21 @@ export class CsvRows {
     const cells = this.#byField[field];
     if (cells === undefined) return;
     const { start, end, isQuoted } = scanner;
-    const allowsComma = isQuoted || scanner.separator !== COMMA_BYTE;
-    const isValue =
-      this.#valuesByField[field] !== undefined &&
-      (scanNumber(scanner, start, allowsComma, cells, row) === end || scanDate(scanner, start, end, cells, row));
     if (start === end) cells.forms[row] = EMPTY;
-    else if (!isValue) this.#recent.store(scanner, field, cells, row, isQuoted ? QUOTED : TEXT);
+    else if (this.#valuesByField[field] === undefined || !this.#storeValue(scanner, cells, row)) {
+      this.#recent.store(scanner, field, cells, row, isQuoted ? QUOTED : TEXT);
+    }
+  }
+
+  /** A date, or a number in quotes or spaces. */
+  #storeValue(scanner: Scanner, cells: Cells, row: number): boolean {
+    const { start, end, isQuoted, separator } = scanner;
+    if (scanDate(scanner, start, end, cells, row)) return true;
+    this.#oneColumn[0] = cells;
+    return (
+      scanNumbers(scanner, start, isQuoted || separator !== COMMA_BYTE, this.#oneColumn, 0, row) > 0 &&
+      scanner.numberEnd === end
+    );
   }
 
   #startsFooter(line: string): boolean {

@@ -1,5 +1,5 @@
 import { type Cells, COMMA, MOST_DECIMALS, NUMBER, POINT } from "../cells/cells.ts";
-import type { Block } from "./scanner.ts";
+import type { Scanner } from "./scanner.ts";
 
 const PLUS_BYTE = 43;
 const COMMA_BYTE = 44;
@@ -59,57 +59,75 @@ function digitAt(bytes: Uint8Array, position: number): number {
 }
 
 /**
- * The shortcut for the cells of most files. Stores a number such as `-12.5` or `1e-3` that starts at `start`, and
- * returns where it ends, or −1. Whatever it declines is held as text, and read by the full rules.
- * It is one function because a double that crosses a call is boxed.
+ * The shortcut for the cells of most files. Stores numbers such as `-12.5` and `1e-3` from `from` on, one in each of
+ * `columns` from `field` on, for as long as separators join them. Returns their count, and leaves the span of the last in
+ * `scanner.numberStart` and `numberEnd`. Whatever it declines is held as text, and read by the full rules.
+ * It is one loop because a call for each cell costs a fifth of the time of reading a file.
  */
-export function scanNumber(block: Block, start: number, allowsComma: boolean, cells: Cells, row: number): number {
-  const { bytes, view } = block;
-  // Signs come at random, so no branch depends on them.
-  const minusCount = +(bytes[start] === MINUS_BYTE);
-  const first = start + minusCount;
-  let position = first + 1;
-  let digits = digitAt(bytes, first);
-  if (digits > 9) return -1;
-  for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position))
-    digits = digits * 10 + digit;
-  if ((position > first + 1 && bytes[first] === ZERO_BYTE) || digits >= EXACT_BELOW) return -1;
-  let lowBits = digits | 0;
-  let form = NUMBER;
-  let decimals = 0;
-  if (bytes[position] === POINT_BYTE || (bytes[position] === COMMA_BYTE && allowsComma)) {
-    form = bytes[position++] === POINT_BYTE ? POINT : COMMA;
-    const fraction = position;
-    for (let four = fourDigits(view, position); four >= 0; four = fourDigits(view, position)) {
-      digits = digits * 10_000 + four;
-      lowBits = (Math.imul(lowBits, 10_000) + four) | 0;
-      position += 4;
-    }
-    for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position)) {
+export function scanNumbers(
+  scanner: Scanner,
+  from: number,
+  allowsComma: boolean,
+  columns: readonly (Cells | undefined)[],
+  field: number,
+  row: number,
+): number {
+  const { bytes, view, separator } = scanner;
+  let count = 0;
+  for (let start = from; field + count < columns.length; ) {
+    const cells = columns[field + count];
+    if (cells === undefined) break;
+    // Signs come at random, so no branch depends on them.
+    const minusCount = +(bytes[start] === MINUS_BYTE);
+    const first = start + minusCount;
+    let position = first + 1;
+    let digits = digitAt(bytes, first);
+    if (digits > 9) return count;
+    for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position))
       digits = digits * 10 + digit;
-      lowBits = (Math.imul(lowBits, 10) + digit) | 0;
+    if ((position > first + 1 && bytes[first] === ZERO_BYTE) || digits >= EXACT_BELOW) return count;
+    let lowBits = digits | 0;
+    let form = NUMBER;
+    let decimals = 0;
+    if (bytes[position] === POINT_BYTE || (bytes[position] === COMMA_BYTE && allowsComma)) {
+      form = bytes[position++] === POINT_BYTE ? POINT : COMMA;
+      const fraction = position;
+      for (let four = fourDigits(view, position); four >= 0; four = fourDigits(view, position)) {
+        digits = digits * 10_000 + four;
+        lowBits = (Math.imul(lowBits, 10_000) + four) | 0;
+        position += 4;
+      }
+      for (let digit = digitAt(bytes, position); digit <= 9; digit = digitAt(bytes, ++position)) {
+        digits = digits * 10 + digit;
+        lowBits = (Math.imul(lowBits, 10) + digit) | 0;
+      }
+      decimals = position - fraction;
+      if (decimals === 0 || decimals > MOST_DECIMALS) return count;
     }
-    decimals = position - fraction;
-    if (decimals === 0 || decimals > MOST_DECIMALS) return -1;
+    let exponent = 0 - decimals;
+    if ((bytes[position] | LOWER_CASE_BIT) === LOWER_E_BYTE) {
+      // With no sign, as in 12E4, it may be a code whose spelling matters.
+      const sign = bytes[position + 1];
+      if ((sign !== MINUS_BYTE && sign !== PLUS_BYTE) || digitAt(bytes, position + 2) > 9) return count;
+      let power = 0;
+      for (position += 2; digitAt(bytes, position) <= 9; position++) power = power * 10 + digitAt(bytes, position);
+      exponent = sign === MINUS_BYTE ? exponent - power : exponent + power;
+    } else form += decimals;
+    // Each way stores for itself: were they to meet in one variable, every value would be boxed.
+    const { values } = cells;
+    const signum = 1 - 2 * minusCount;
+    if (digits < EXACT_BELOW && exponent <= 0 && exponent >= -MOST_EXACT_POWER)
+      values[row] = (signum * digits) / POWERS[0 - exponent];
+    else {
+      values[row] = signum * scale(digits, lowBits, exponent);
+      if (Number.isNaN(values[row])) values[row] = Number(scanner.text.slice(start, position).replace(",", "."));
+    }
+    cells.forms[row] = form;
+    count++;
+    scanner.numberStart = start;
+    scanner.numberEnd = position;
+    if (bytes[position] !== separator) break;
+    start = position + 1;
   }
-  let exponent = 0 - decimals;
-  if ((bytes[position] | LOWER_CASE_BIT) === LOWER_E_BYTE) {
-    // With no sign, as in 12E4, it may be a code whose spelling matters.
-    const sign = bytes[position + 1];
-    if ((sign !== MINUS_BYTE && sign !== PLUS_BYTE) || digitAt(bytes, position + 2) > 9) return -1;
-    let power = 0;
-    for (position += 2; digitAt(bytes, position) <= 9; position++) power = power * 10 + digitAt(bytes, position);
-    exponent = sign === MINUS_BYTE ? exponent - power : exponent + power;
-  } else form += decimals;
-  // Each way stores for itself: were they to meet in one variable, every value would be boxed.
-  const { values } = cells;
-  const signum = 1 - 2 * minusCount;
-  if (digits < EXACT_BELOW && exponent <= 0 && exponent >= -MOST_EXACT_POWER)
-    values[row] = (signum * digits) / POWERS[0 - exponent];
-  else {
-    values[row] = signum * scale(digits, lowBits, exponent);
-    if (Number.isNaN(values[row])) values[row] = Number(block.text.slice(start, position).replace(",", "."));
-  }
-  cells.forms[row] = form;
-  return position;
+  return count;
 }

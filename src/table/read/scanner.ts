@@ -37,6 +37,9 @@ export class Scanner {
   /** The last field read, without its quotes and surrounding space. */
   start = 0;
   end = 0;
+  /** The last number that the shortcut read. */
+  numberStart = 0;
+  numberEnd = 0;
   isQuoted = false;
   isRowEnd = false;
   hasEscapes = false;
