@@ -100,6 +100,7 @@ export const cases = [
   grownForest({ rows: 20_000, columns: 12, classes: 2, categories: 4, missing: 0.05 }, 100),
   grownForest({ rows: 100_000, columns: 20 }, 20),
   grownForest({ rows: 100_000, columns: 30, classes: 2 }, 30),
+  grownForest({ rows: 1_000_000, columns: 20 }, 4),
   forestPrediction({ rows: 10_000, columns: 10 }, 100),
   forestPrediction({ rows: 100_000, columns: 10, classes: 2 }, 30),
 ];

@@ -164,7 +164,7 @@ export class Grower {
     let second = 0;
     for (let at = start; at < end; at++) {
       const rank = ranks[rows[at]];
-      const side = +(rank > lowerRank);
+      const side = (lowerRank - rank) >>> 31;
       if (rank === 0) {
         sides[at] = NEITHER;
         continue;
