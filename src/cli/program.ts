@@ -20,7 +20,8 @@ function addTrain(program: Command, terminal: Terminal): void {
     .option("--group <column>", "keep rows that share a value on one side of every split")
     .option("--time <column>", "always learn from earlier rows and score on later ones")
     .option("--test-share <share>", "the share of rows to set aside (default: 0.2)", toNumber)
-    .option("--folds <n>", "the folds that rank the models (default: 5)", toNumber);
+    .option("--folds <n>", "the folds that rank the models (default: 5)", toNumber)
+    .option("--report <file>", "write the findings as one HTML page");
   addReadFlags(addLearningFlags(command)).action(async (data, formula, flags) =>
     (await import("./train.ts")).train(terminal, data, formula, flags),
   );
@@ -66,6 +67,14 @@ function addDescribe(program: Command, terminal: Terminal): void {
   addReadFlags(command).action(async (data, flags) => (await import("./describe.ts")).describe(terminal, data, flags));
 }
 
+function addUi(program: Command, terminal: Terminal): void {
+  program
+    .command("ui")
+    .description("serve the workbench, a page for doing all this in a browser")
+    .option("--port <n>", "the port on 127.0.0.1 (default: any free one)", toNumber)
+    .action(async (flags) => (await import("./ui.ts")).ui(terminal, flags));
+}
+
 /** Runs one command line and returns its exit code. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const program = new Command("foldwise")
@@ -81,7 +90,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     })
     .showHelpAfterError("Add --help to see the usage, and put a formula in quotes.")
     .exitOverride();
-  for (const add of [addTrain, addPredict, addFit, addDescribe]) add(program, terminal);
+  for (const add of [addTrain, addPredict, addFit, addDescribe, addUi]) add(program, terminal);
   try {
     await program.parseAsync(args, { from: "user" });
     return 0;

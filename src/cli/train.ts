@@ -1,11 +1,13 @@
 import type { MetricInput } from "../metrics/index.ts";
+import type { ReportOptions } from "../report/index.ts";
+import { writeOutput } from "../storage/index.ts";
 import { type Study, study } from "../study/index.ts";
 import type { Tuning } from "../validation/index.ts";
-import type { LearningFlags, ReadFlags } from "./flags.ts";
+import { type LearningFlags, type ReadFlags, readOptionsOf } from "./flags.ts";
 import { readProblem, saveIfAsked } from "./learning.ts";
 import { checkOutputs } from "./outputs.ts";
 import { withProgress } from "./progress.ts";
-import { printResult, type Terminal, tellNotes } from "./terminal.ts";
+import { printResult, type Terminal, tell, tellNotes } from "./terminal.ts";
 
 interface TrainFlags extends LearningFlags, ReadFlags {
   readonly model?: string[];
@@ -14,6 +16,7 @@ interface TrainFlags extends LearningFlags, ReadFlags {
   readonly time?: string;
   readonly testShare?: number;
   readonly folds?: number;
+  readonly report?: string;
 }
 
 function toJson({ model, seed, train, test, comparison, evaluation, baseline, cautions, notes }: Study): object {
@@ -31,13 +34,23 @@ function toJson({ model, seed, train, test, comparison, evaluation, baseline, ca
   };
 }
 
+async function writeReport(terminal: Terminal, path: string, result: Study, options: ReportOptions): Promise<void> {
+  const { report } = await import("../report/index.ts");
+  await writeOutput(path, report(result, options));
+  tell(terminal, `Wrote the report to ${path}`);
+}
+
 export async function train(terminal: Terminal, source: string, typed: string, flags: TrainFlags): Promise<void> {
-  await checkOutputs([source], [flags.out]);
+  await checkOutputs([source], [flags.out, flags.report]);
   const { table, formula, positive } = await readProblem(terminal, source, typed, flags);
   const { model: models, metric, group, time, testShare, folds, task, weights } = flags;
   const options = { models, metric, group, time, testShare, folds, task, positive, weights };
   const result = await withProgress(terminal, flags, (run) => study(table, formula, { ...options, ...run }));
   tellNotes(terminal, result.notes);
   await saveIfAsked(terminal, result.model, flags);
+  if (flags.report !== undefined) {
+    const origin = { source, read: readOptionsOf(flags), options };
+    await writeReport(terminal, flags.report, result, { origin, notes: table.notes });
+  }
   await printResult(terminal, flags, result, () => toJson(result));
 }

@@ -1,1 +1,2 @@
-export {};
+export type { StudyOrigin } from "./command.ts";
+export { type ReportOptions, report } from "./report.ts";
