@@ -3,6 +3,7 @@ import { type CategoryColumn, type ColumnType, labelKey, type Table } from "../t
 import { matchArguments, truthOf } from "./arguments.ts";
 import type { Expression, Instruction } from "./expression.ts";
 import { BINARY, type BinaryName, isBinary, isUnary, UNARY, type UnaryName } from "./functions.ts";
+import { DAY_MILLISECONDS } from "./levels.ts";
 import { type Call, type Chain, errorAt, type Span, type Syntax, ungrouped } from "./syntax.ts";
 
 /** An expression with the type of its values. Only a plain column is ever a category. */
@@ -12,7 +13,6 @@ export interface Typed {
 }
 
 const TRUTH_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "&", "|"];
-const DAY_MILLISECONDS = 86_400_000;
 const nameSets = new WeakMap<readonly string[], Set<string>>();
 
 export function hasColumn({ names }: Table, name: string): boolean {

@@ -3,7 +3,7 @@ import { type Column, type Label, labelKey, type NumericColumn } from "../table/
 import { MISSING, UNSEEN } from "./frame.ts";
 import { printLevel } from "./print.ts";
 
-const DAY_MILLISECONDS = 86_400_000;
+export const DAY_MILLISECONDS = 86_400_000;
 
 /** Codes with the labels that they stand for. */
 export interface Coded {

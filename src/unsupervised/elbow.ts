@@ -1,8 +1,9 @@
 import { alignColumns, formatNumber, printable, wholeNumber } from "../common/index.ts";
+import { withNotes } from "../metrics/index.ts";
 import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { MOST_CLUSTERS, searchOptions } from "./k-means.ts";
-import { measurementsOf, startAnalysis, type UnsupervisedOptions, withNotes } from "./measurements.ts";
+import { measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
 import { pointsOf } from "./points.ts";
 import { bestPartition, countDistinct, type SearchOptions, sumOf } from "./restarts.ts";
 import { type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";

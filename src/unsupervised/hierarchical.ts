@@ -10,11 +10,12 @@ import {
   printable,
   wholeNumber,
 } from "../common/index.ts";
+import { withNotes } from "../metrics/index.ts";
 import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { type Linkage, neighbourChain } from "./chain.ts";
 import { clustersAfter, type Dendrogram, dendrogramOf, type Merge, mergesOf } from "./dendrogram.ts";
-import { byTableRow, measurementsOf, startAnalysis, type UnsupervisedOptions, withNotes } from "./measurements.ts";
+import { byTableRow, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
 import { pointsOf } from "./points.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 import { spanningTree } from "./spanning-tree.ts";

@@ -13,18 +13,12 @@ import {
 } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
 import { rowsWithValues } from "../formula/index.ts";
+import { withNotes } from "../metrics/index.ts";
 import { learnScaling, type Scaling } from "../steps/index.ts";
 import type { ColumnSchema, TableLike } from "../table/index.ts";
 import { centerSpace } from "./centers.ts";
 import { lloyd, type Partition } from "./lloyd.ts";
-import {
-  byTableRow,
-  measureAgain,
-  measurementsOf,
-  startAnalysis,
-  type UnsupervisedOptions,
-  withNotes,
-} from "./measurements.ts";
+import { byTableRow, measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
 import { nearestCenter, type Points, pickPoints, pointAt, pointsOf, renumber } from "./points.ts";
 import { bestPartition, DEFAULT_ITERATIONS, needDistinct, type SearchOptions, sumOf } from "./restarts.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";

@@ -105,8 +105,3 @@ export function byTableRow(
   for (let index = 0; index < rows.length; index++) spread[rows[index]] = values[index];
   return spread;
 }
-
-/** The parts of a printed result, then its notes. */
-export function withNotes(parts: readonly string[], notes: readonly string[]): string {
-  return [...parts, notes.map((note) => `Note: ${note}`).join("\n")].filter(Boolean).join("\n\n");
-}

@@ -1,8 +1,9 @@
 import { alignColumns, counted, FoldwiseError, formatNumber, printable, wholeNumber } from "../common/index.ts";
 import { checkCells } from "../formula/index.ts";
+import { withNotes } from "../metrics/index.ts";
 import { learnComponents, project } from "../steps/index.ts";
 import { fromColumns, type Table, type TableLike } from "../table/index.ts";
-import { measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions, withNotes } from "./measurements.ts";
+import { measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
 
 export interface PrincipalComponentsOptions extends UnsupervisedOptions {
   /** How many components to keep, at most. By default all that have any variance. */
