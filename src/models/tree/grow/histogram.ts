@@ -1,35 +1,15 @@
 import type { Items } from "./items.ts";
 
-function addValues(items: Items, start: number, end: number, ranks: Int32Array, cells: Items): void {
+function addItems(items: Items, start: number, end: number, ranks: Int32Array, classCount: number, cells: Items): void {
   const { rows, counts, weights, values } = items;
   const { rows: cellRows, counts: cellCounts, weights: cellWeights, values: cellValues } = cells;
   for (let at = start; at < end; at++) {
     const row = rows[at];
-    const cell = ranks[row];
+    const cell = classCount === 0 ? ranks[row] : ranks[row] * classCount + (values[at] | 0);
     cellRows[cell] = row;
     cellCounts[cell] += counts[at];
     cellWeights[cell] += weights[at];
-    cellValues[cell] += values[at];
-  }
-}
-
-function addClasses(
-  items: Items,
-  start: number,
-  end: number,
-  ranks: Int32Array,
-  classCount: number,
-  cells: Items,
-): void {
-  const { rows, counts, weights, values } = items;
-  const { rows: cellRows, counts: cellCounts, weights: cellWeights, values: cellValues } = cells;
-  for (let at = start; at < end; at++) {
-    const row = rows[at];
-    const cell = ranks[row] * classCount + (values[at] | 0);
-    cellRows[cell] = row;
-    cellCounts[cell] += counts[at];
-    cellWeights[cell] += weights[at];
-    cellValues[cell] = values[at];
+    cellValues[cell] = classCount === 0 ? cellValues[cell] + values[at] : values[at];
   }
 }
 
@@ -51,8 +31,7 @@ export function mergeItems(
     weights[cell] = 0;
     values[cell] = 0;
   }
-  if (classCount === 0) addValues(items, start, end, ranks, cells);
-  else addClasses(items, start, end, ranks, classCount, cells);
+  addItems(items, start, end, ranks, classCount, cells);
   let filled = 0;
   for (let cell = 0; cell < cellCount; cell++) {
     order[filled] = cell;
