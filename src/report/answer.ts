@@ -21,8 +21,12 @@ function plainMetric({ model }: Study): "mae" | "accuracy" {
   return model.task === "regression" ? "mae" : "accuracy";
 }
 
-function isWeak({ model, cautions }: Study): boolean {
-  return model.family === "baseline" || cautions.some(({ kind }) => kind === "weak");
+/** Whether neither the folds nor the test show the model to be clearly better than guessing. */
+function isWeak({ model, comparison, evaluation, baseline, cautions }: Study): boolean {
+  const { metric, direction } = comparison;
+  const { lower = Number.NaN, upper = Number.NaN } = evaluation.intervals?.[metric] ?? {};
+  const winsTest = direction === "minimize" ? upper < baseline.metrics[metric] : lower > baseline.metrics[metric];
+  return model.family === "baseline" || (!winsTest && cautions.some(({ kind }) => kind === "weak"));
 }
 
 /** What raises the prediction, where the curve has one clear direction or is over categories. */

@@ -59,6 +59,12 @@ describe("the answer", () => {
     expect(doubts).not.toContain("nothing suspicious");
   });
 
+  test("trusts a clear test where two folds could not tell", async () => {
+    const result = await study(cars, "mpg ~ year + factor(origin)", { models: ["linear"], folds: 2, threads: 1 });
+    expect(result.cautions.map(({ kind }) => kind)).toContain("weak");
+    expect(answerOf(result)[0]).toContain("the model leans most on");
+  });
+
   test("warns of a leak", async () => {
     const leaky = cars.derive({ litres: (car) => 235 / car.mpg });
     expect(answerOf(await run(leaky, "mpg ~ weight + litres", "tree"))[3]).toContain(
