@@ -89,10 +89,8 @@ function rivals({ comparison: { ranking } }: Study): Content {
   const close = others.filter(({ difference }) => !(difference.lower > 0 || difference.upper < 0));
   if (others.length === 0 || ranking[0].name === "baseline") return undefined;
   if (close.length === 0) return ` It was clearly ahead of the other ${others.length === 1 ? "model" : "models"}.`;
-  const which =
-    close.length > MOST_NAMED
-      ? `${close.length} of the other models`
-      : listed(close.map(({ name }) => modelInWords(name)));
+  const many = close.length === others.length ? "the other models" : `${close.length} of the other models`;
+  const which = close.length > MOST_NAMED ? many : listed(close.map(({ name }) => modelInWords(name)));
   return html` Its lead over ${which} is small enough to be chance.`;
 }
 

@@ -3,13 +3,12 @@ import type { PermutationImportance } from "../explain/index.ts";
 import { dependencePlot, importancePlot, treePlot } from "../plot/index.ts";
 import type { Study } from "../study/index.ts";
 import { responseName } from "./answer.ts";
-import { figure, gallery, HALF_WIDTH } from "./figures.ts";
+import { FULL_WIDTH, figure, gallery, HALF_WIDTH, wideFigure } from "./figures.ts";
 import type { Findings } from "./findings.ts";
 import { type Content, html, type Markup, paragraph, scrollable, section } from "./html.ts";
 import { named } from "./words.ts";
 
 const MOST_COLUMNS_DRAWN = 15;
-const FULL_WIDTH = { width: 860 };
 const MOST_SUMMARY_LINES = 150;
 
 function importanceFigure({ model }: Study, importance: PermutationImportance): Markup {
@@ -28,12 +27,6 @@ function dependenceFigures(study: Study, { curves }: Findings): Content {
       dependencePlot(curve, options),
     ),
   );
-}
-
-/** A tree keeps its size on a phone, where it scrolls. */
-function treeFigure({ model }: Study): Markup {
-  const tree = figure("A row starts at the top, and follows its answers down.", () => treePlot(model, FULL_WIDTH));
-  return html`<div class="wide">${scrollable("The tree", tree)}</div>\n`;
 }
 
 function modelSummary({ model }: Study): Markup {
@@ -59,7 +52,10 @@ export function explanationsSection(study: Study, findings: Findings): Markup {
           ),
           gallery(importanceFigure(study, importance), dependenceFigures(study, findings)),
         ],
-    "nodes" in model && treeFigure(study),
+    "nodes" in model &&
+      wideFigure("A row starts at the top of the tree, and follows its answers down.", () =>
+        treePlot(model, FULL_WIDTH),
+      ),
     modelSummary(study),
   );
 }

@@ -10,11 +10,12 @@ import {
 } from "../plot/index.ts";
 import type { Study } from "../study/index.ts";
 import { responseName } from "./answer.ts";
-import { figure, gallery, HALF_WIDTH } from "./figures.ts";
+import { FULL_WIDTH, figure, gallery, HALF_WIDTH, wideFigure } from "./figures.ts";
 import { bullets, type Content, grid, html, type Markup, paragraph, section } from "./html.ts";
 import { metricInWords, named } from "./words.ts";
 
 const MOST_CLASSES_DRAWN = 20;
+const FEW_CLASSES = 8;
 const MOST_BINS = 10;
 const LEAST_ROWS_IN_BIN = 15;
 
@@ -43,9 +44,10 @@ function regressionFigures(study: Study): Content {
 
 function classFigures({ model, evaluation }: Study): Content {
   if (model.classes.length > MOST_CLASSES_DRAWN) return undefined;
+  const [place, size] = model.classes.length > FEW_CLASSES ? [wideFigure, FULL_WIDTH] : [figure, HALF_WIDTH];
   const bins = Math.max(2, Math.min(MOST_BINS, Math.floor(evaluation.rowCount / LEAST_ROWS_IN_BIN)));
   return [
-    figure("Right predictions are on the diagonal.", () => confusionPlot(evaluation, HALF_WIDTH)),
+    place("Right predictions are on the diagonal.", () => confusionPlot(evaluation, size)),
     figure("The nearer to the top left corner, the better. The diagonal is chance.", () =>
       rocPlot(evaluation, HALF_WIDTH),
     ),

@@ -27,6 +27,7 @@ td.text:last-child { color: var(--soft); }
 .gallery { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 330px), 1fr)); gap: 0 24px; align-items: start; }
 figure { max-width: 420px; margin: 1em 0; break-inside: avoid; }
 figure > svg { display: block; max-width: 100%; height: auto; }
+.wide { grid-column: 1 / -1; }
 .wide figure { max-width: none; }
 code, pre { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; }
 pre { margin: .6em 0; padding: .8em; background: var(--wash); }
@@ -47,7 +48,7 @@ summary { margin: .6em 0; color: var(--accent); cursor: pointer; }
     & :is(thead, tbody, tr) { display: contents; }
     & thead th:last-child { display: none; }
     & tbody tr > :not(:last-child) { padding-bottom: 0; border: 0; }
-    & tbody th { overflow-wrap: anywhere; }
+    & tbody th { max-width: 10em; }
     & td:last-child { grid-column: 1 / -1; padding: 0 0 .3em; }
   }
 }
