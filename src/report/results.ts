@@ -43,7 +43,7 @@ function regressionFigures(study: Study): Content {
 }
 
 function classFigures({ model, evaluation }: Study): Content {
-  if (model.classes.length > MOST_CLASSES_DRAWN) return undefined;
+  if (model.classes.length > MOST_CLASSES_DRAWN) return paragraph("There are too many classes to draw.");
   const [place, size] = model.classes.length > FEW_CLASSES ? [wideFigure, FULL_WIDTH] : [figure, HALF_WIDTH];
   const bins = Math.max(2, Math.min(MOST_BINS, Math.floor(evaluation.rowCount / LEAST_ROWS_IN_BIN)));
   return [
