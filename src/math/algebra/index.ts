@@ -1,4 +1,5 @@
 export { type Eigen, symmetricEigen, symmetricEigenvalues } from "./eigen.ts";
+export * from "./lease.ts";
 export * from "./matrix.ts";
 export * from "./products.ts";
 export { applyQ, pivotedQr, type Qr } from "./qr.ts";
