@@ -8,6 +8,8 @@ export interface Axis {
   readonly domain: Range;
   readonly scale?: "log" | "date" | "whole" | "percent";
   readonly names?: readonly string[];
+  /** In place of round numbers. They are thinned out to fit. */
+  readonly ticks?: readonly Tick[];
 }
 
 /** The least and the greatest finite number, or 0 and 1 if there is none. */
@@ -64,11 +66,9 @@ export function rowAxis(label: string, names: readonly string[]): Axis {
 }
 
 /** About `count` ticks, or for categories at most that many. */
-export function ticksOf({ domain, scale, names }: Axis, count: number): Tick[] {
-  if (names) {
-    const stride = Math.ceil(names.length / count);
-    return names.map((text, value) => ({ value, text })).filter(({ value }) => value % stride === 0);
-  }
+export function ticksOf({ domain, scale, names, ticks }: Axis, count: number): Tick[] {
+  const listed = ticks ?? names?.map((text, value) => ({ value, text }));
+  if (listed) return listed.filter((_, index) => index % Math.ceil(listed.length / count) === 0);
   const [low, high] = extent(domain);
   if (scale === "log") return logTicks(low, high, count);
   if (scale === "date") return dateTicks(low, high, count);

@@ -36,8 +36,8 @@ export function band(spans: readonly Span[], color: string, fillOpacity = 0.18):
   return Plot.areaY(spans, { x: "0", y1: "1", y2: "2", fill: color, fillOpacity });
 }
 
-export function errorBars(spans: readonly Span[], color: string): Plot.Markish {
-  return Plot.ruleX(spans, { x: "0", y1: "1", y2: "2", stroke: color, strokeOpacity: 0.6, strokeWidth: 1.2 });
+export function errorBars(spans: readonly Span[], color: string, more: Plot.RuleXOptions = {}): Plot.Markish {
+  return Plot.ruleX(spans, { x: "0", y1: "1", y2: "2", stroke: color, strokeOpacity: 0.6, strokeWidth: 1.2, ...more });
 }
 
 /** Error bars that lie along rows. */
@@ -87,4 +87,9 @@ export function thinned(xs: ArrayLike<number>, ys: ArrayLike<number>): Point[] {
       points.push([xs[index], ys[index]]);
   }
   return points;
+}
+
+/** A line, with its points marked unless they would merge. */
+export function joinedDots(points: readonly Point[], style: Style, mostDots = 80): Plot.Markish {
+  return [line(points, style), points.length <= mostDots ? dots(points, style) : null];
 }

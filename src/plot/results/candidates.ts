@@ -21,10 +21,8 @@ export function numericDimension(name: string, values: readonly number[], label 
   if (isSkewed && low > 0) return { name, axis: logAxis(label, values), positions: values, isNumeric: true };
   if (isSkewed && low === 0 && sorted.length <= 60) {
     // A log scale has no place for zero, so the values stand evenly spaced.
-    const axis = categoryAxis(
-      label,
-      sorted.map((value) => numberText(value, 2)),
-    );
+    const ticks = sorted.map((value, place) => ({ value: place, text: numberText(value, 2) }));
+    const axis = { ...numberAxis(`${label} (candidates evenly spaced)`, [0, sorted.length - 1]), ticks };
     return { name, axis, positions: values.map((value) => sorted.indexOf(value)), isNumeric: true };
   }
   const axis = values.every(Number.isInteger) ? wholeAxis(label, values) : numberAxis(label, values);

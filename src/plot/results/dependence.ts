@@ -43,7 +43,7 @@ function oneColumn(column: Variable, curves: readonly DependenceCurve[], label: 
             "point",
           )
         : rowKeys,
-    notes: [shownNote(individuals.length, all.length, "evenly spread", "rows")],
+    notes: [individuals.length < all.length && `The grey curves are ${individuals.length} of ${all.length} rows.`],
   };
 }
 

@@ -1,0 +1,96 @@
+import * as Plot from "@observablehq/plot";
+import { FoldwiseError, formatCount, wholeNumber } from "../../common/index.ts";
+import type { Hierarchy } from "../../unsupervised/index.ts";
+import { categoryAxis, sizeAxis } from "../drawing/axis.ts";
+import { checkKind, draw, readOptions } from "../drawing/figure.ts";
+import { GUIDE, guide, keyOf, type Point, seriesKeys } from "../drawing/marks.ts";
+import type { Picture, PictureOptions } from "../drawing/picture.ts";
+import { INK, styleAt } from "../drawing/style.ts";
+import { perRowOption } from "./per-row.ts";
+
+export interface DendrogramOptions extends PictureOptions {
+  /** Colours this many clusters, and marks the cut. */
+  readonly k?: number;
+  /** A name for each row of the table. Default: its position. */
+  readonly labels?: readonly unknown[];
+}
+
+/** The top of a hierarchy: its lowest nodes from left to right, and a bracket for each merge above them. */
+interface Crown {
+  readonly tips: number[];
+  readonly brackets: { readonly node: number; readonly corners: Point[] }[];
+}
+
+const MOST_LEAVES = 200;
+const FOLDED_TIPS = 40;
+const MOST_COLORED = 21;
+const TIP_WIDTH = 13;
+const MARGINS = 110;
+
+function crownOf({ rows, merges }: Hierarchy, tipCount: number): Crown {
+  const crown: Crown = { tips: [], brackets: [] };
+  const place = (node: number): Point => {
+    const merge = merges[node - rows.length];
+    if (node < 2 * rows.length - tipCount) return [crown.tips.push(node) - 1, 0];
+    const [left, right] = [place(merge.left), place(merge.right)];
+    crown.brackets.push({ node, corners: [left, [left[0], merge.height], [right[0], merge.height], right] });
+    return [(left[0] + right[0]) / 2, merge.height];
+  };
+  place(rows.length + merges.length - 1);
+  return crown;
+}
+
+/** The colour of each node: its cluster's below the cut into `k`, and the text's above it. */
+function colorer(result: Hierarchy, k: number | undefined): (node: number) => string {
+  if (k === undefined) return () => INK;
+  const { rows, merges } = result;
+  const clusters = result.cut({ k });
+  const clusterOf = rows.map((row) => clusters[row] as number);
+  for (const { left } of merges.slice(0, rows.length - k)) clusterOf.push(clusterOf[left]);
+  return (node) => (node < clusterOf.length ? styleAt(clusterOf[node]).color : INK);
+}
+
+/** The merges of a hierarchical clustering. Past 200 rows, only the last 40 clusters are drawn. */
+export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Picture {
+  checkKind("dendrogramPlot", result, "hierarchy", "hierarchical");
+  const { rows, merges, linkage } = result;
+  const own = { k: wholeNumber(2, Math.min(MOST_COLORED, rows.length)), labels: perRowOption() };
+  const { k, labels, ...options } = readOptions("dendrogramPlot", given, own);
+  if (labels && labels.length <= rows[rows.length - 1]) {
+    throw new FoldwiseError(
+      "bad-option",
+      `"labels" must have a name for each row of the table, and has only ${labels.length}.`,
+    );
+  }
+  const isFolded = rows.length > MOST_LEAVES;
+  const { tips, brackets } = crownOf(result, isFolded ? FOLDED_TIPS : rows.length);
+  const colorOf = colorer(result, k);
+  const names = tips.map((node) =>
+    isFolded ? formatCount(merges[node - rows.length]?.size ?? 1) : String(labels?.[rows[node]] ?? rows[node]),
+  );
+  const width = options.width ?? Math.max(640, labels ? MARGINS + TIP_WIDTH * tips.length : 0);
+  const x = categoryAxis(isFolded ? "Rows in each cluster" : "Rows", names);
+  const corners = brackets.flatMap(({ node, corners }) => corners.map(([across, up]) => ({ across, up, node })));
+  const cut = k === undefined ? NaN : ((merges[rows.length - k - 1]?.height ?? 0) + merges[rows.length - k].height) / 2;
+  const marks = [
+    Plot.line(corners, { x: "across", y: "up", z: "node", stroke: ({ node }) => colorOf(node), strokeWidth: 1.2 }),
+    guide("y", cut),
+  ];
+  const y = sizeAxis(`Height (${linkage === "ward" ? "Ward" : linkage} linkage)`, [merges.at(-1)?.height ?? 0]);
+  const hasRoom = MARGINS + TIP_WIDTH * tips.length <= width;
+  const panels = [{ x: hasRoom ? x : { label: "Rows", domain: x.domain, ticks: [] }, y, marks, hasGrid: false }];
+  const keys =
+    k === undefined
+      ? []
+      : [
+          ...seriesKeys(
+            Array.from({ length: k }, (_, cluster) => String(cluster)),
+            "area",
+          ),
+          keyOf("Cut", "line", GUIDE),
+        ];
+  const notes = [
+    isFolded && `${formatCount(rows.length)} rows. The merges within the last ${FOLDED_TIPS} clusters are left out.`,
+  ];
+  return draw({ title: "Dendrogram", panels, keys, legendTitle: "Cluster", notes }, { ...options, width });
+}
