@@ -15,6 +15,7 @@ export interface ElbowOptions extends UnsupervisedOptions, SearchOptions, Silhou
 
 /** How k-means does for each k. `String(result)` is its table. */
 export interface Elbow {
+  readonly kind: "elbow";
   /** `within` is the sum of squares inside the clusters. One cluster has no silhouette. */
   readonly candidates: readonly { readonly k: number; readonly within: number; readonly silhouette: number | null }[];
   /** The k whose sum of squares lies farthest below the line from the first to the last. */
@@ -56,6 +57,7 @@ export async function elbow(data: TableLike, given?: ElbowOptions): Promise<Elbo
   }
   const slope = (candidates[maxK - 1].within - candidates[0].within) / Math.max(1, maxK - 1);
   const result: Elbow = {
+    kind: "elbow",
     candidates,
     elbow: highest(candidates.map(({ k, within }) => slope * (k - 1) - within)),
     bestSilhouette: highest(candidates.map(({ silhouette }) => silhouette ?? -Infinity)),

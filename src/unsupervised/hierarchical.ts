@@ -31,6 +31,7 @@ export type Cut =
 
 /** What R's `hclust` gives. `String(result)` is its summary. */
 export interface Hierarchy {
+  readonly kind: "hierarchy";
   readonly columns: readonly string[];
   readonly linkage: Linkage;
   /** The table's row of each leaf. Incomplete rows have none. */
@@ -100,6 +101,7 @@ export async function hierarchical(data: TableLike, given?: HierarchicalOptions)
     await (linkage === "single" ? spanningTree(points, context) : neighbourChain(points, linkage, context)),
   );
   const result: Hierarchy = {
+    kind: "hierarchy",
     columns: inputs.map(({ name }) => name),
     linkage,
     rows: Array.from(rows),

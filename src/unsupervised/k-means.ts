@@ -32,6 +32,7 @@ export interface KMeansOptions extends UnsupervisedOptions, SearchOptions {
 
 /** Clusters are numbered from 0. `String(result)` is its summary. */
 export interface KMeans {
+  readonly kind: "kMeans";
   readonly columns: readonly string[];
   /** Each cluster's mean, in the order and units of `columns`. */
   readonly centers: readonly (readonly number[])[];
@@ -148,6 +149,7 @@ export async function kMeans(data: TableLike, given: KMeansOptions): Promise<KMe
     notes.push(`Rows were still changing cluster after ${counted(iterations, "iteration")}. Raise maxIterations.`);
   const [within, total] = [sumOf(withinSquares), scaling.squares];
   const result: KMeans = {
+    kind: "kMeans",
     columns: inputs.map(({ name }) => name),
     centers: Array.from(sizes, (_, cluster) =>
       Array.from(pointAt(centers, cluster), (value, axis) => value * scaling.scales[axis] + scaling.centers[axis]),

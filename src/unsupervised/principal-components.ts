@@ -24,6 +24,7 @@ export interface Component {
 
 /** What R's `prcomp` gives. `String(result)` is its summary. */
 export interface PrincipalComponents {
+  readonly kind: "principalComponents";
   readonly columns: readonly string[];
   /** What each column was shifted and divided by. */
   readonly center: readonly number[];
@@ -88,6 +89,7 @@ export async function principalComponents(
       project(learned, measured, measured[0].length).map((values) => ({ type: "number", values })),
     );
   const result: PrincipalComponents = {
+    kind: "principalComponents",
     columns: inputs.map(({ name }) => name),
     center: Array.from(learned.centers),
     scale: Array.from(learned.scales),

@@ -6,9 +6,12 @@ import { Distances } from "./space.ts";
 
 /** How much nearer rows lie to their own cluster than to the next, from −1 to 1 (Rousseeuw, 1987). */
 export interface Silhouette {
+  readonly kind: "silhouette";
   readonly mean: number;
   /** For each row of the data. `null` for one that was incomplete or not in the sample. */
   readonly widths: readonly (number | null)[];
+  /** Each row's cluster. `null` for an incomplete row. */
+  readonly clusters: readonly (number | null)[];
   /** How many rows were measured. */
   readonly rowCount: number;
 }
@@ -61,8 +64,10 @@ export function silhouetteOf(
   const ends = [...sample.keys()].filter((at) => clusters[sample[at]] !== clusters[sample[at + 1]]).map((at) => at + 1);
   const widths = widthsOf(pickPoints(points, sample), ends);
   return {
+    kind: "silhouette",
     mean: widths.reduce((sum, width) => sum + width) / widths.length,
     widths: byTableRow({ rows: sample.map((point) => rows[point]), rowCount }, widths),
+    clusters: byTableRow({ rows, rowCount }, clusters),
     rowCount: sample.length,
   };
 }

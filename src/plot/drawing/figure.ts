@@ -19,7 +19,7 @@ function naturalHeight({ panels, isSquare }: Figure, panelWidth: number): number
   const listed = 76 + rows * (rows > 20 ? 17 : ROW_HEIGHT);
   if (isSquare) return Math.max(panelWidth - 8, listed);
   if (panels.every(({ y }) => y.names && y.domain[0] > y.domain[1])) return Math.max(listed, 130);
-  return Math.max(190, listed, Math.min(0.6 * panelWidth + 30, 480));
+  return Math.max(panels.some(({ heading }) => heading) ? 225 : 200, listed, Math.min(0.6 * panelWidth + 30, 480));
 }
 
 function columnCount(panelCount: number, width: number): number {

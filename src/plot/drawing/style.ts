@@ -3,16 +3,18 @@ import * as Plot from "@observablehq/plot";
 // Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 export const BLUE = "#0072b2";
 export const ORANGE = "#e69f00";
-export const GREEN = "#009e73";
+const GREEN = "#009e73";
 export const RED = "#d55e00";
 export const GREY = "#808080";
 const COLORS = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", RED, GREY];
+// From Paul Tol's muted scheme. Beside the first seven they are less distinct, so their lines are also dashed.
+const MORE_COLORS = ["#332288", "#999933", "#882255", "#44aa99", "#ddcc77", "#117733", "#aa4499"];
 
 export const INK = "currentColor";
 /** For text on a pale fill, whatever the page's own colour is. */
 export const DARK = "#1a1a1a";
 export const DASHED = "5 3";
-export const DOTTED = "1.5 3";
+const DOTTED = "1.5 3";
 
 /** Corners around the origin, of a shape about as large as a circle of radius 1. */
 export type Outline = readonly (readonly [number, number])[];
@@ -44,7 +46,8 @@ const SHAPES: readonly (Parameters<typeof outlineOf> | undefined)[] = [
 export function styleAt(index: number): Style {
   const shape = SHAPES[index % SHAPES.length];
   const dash = [undefined, DASHED, DOTTED][Math.floor(index / COLORS.length) % 3];
-  return { color: COLORS[index % COLORS.length], dash, outline: shape && outlineOf(...shape) };
+  const colors = [...COLORS, ...MORE_COLORS];
+  return { color: colors[index % colors.length], dash, outline: shape && outlineOf(...shape) };
 }
 
 /** A colour mixed with white: none of it at strength 0, and all at 1. */

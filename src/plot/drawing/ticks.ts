@@ -19,25 +19,26 @@ function multiples(low: number, high: number, step: number): number[] {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(15)));
 }
 
-function tickText(value: number, largest: number): string {
+function tickText(value: number, largest: number, decimals?: number): string {
   if (value === 0) return "0";
   const exponential = value.toExponential().replace("e+", "e");
   const isExtreme = largest >= 1e7 || largest < 1e-4;
   // Four digits go without a comma, since they may be years.
-  const plain = largest >= 1e4 && Number.isInteger(value) ? formatCount(value) : String(value);
+  const plain = decimals ? value.toFixed(decimals) : largest >= 1e4 ? formatCount(value) : String(value);
   return (isExtreme && exponential.length <= 8 ? exponential : plain).replaceAll("-", "−");
 }
 
 export function numberTicks(low: number, high: number, count: number, isWhole = false): Tick[] {
-  const values = multiples(low, high, Math.max(roundStep(high - low, count), Number(isWhole)));
-  return values.map((value) => ({ value, text: tickText(value, Math.max(-low, high)) }));
+  const step = Math.max(roundStep(high - low, count), Number(isWhole));
+  const decimals = Math.min(20, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
+  return multiples(low, high, step).map((value) => ({ value, text: tickText(value, Math.max(-low, high), decimals) }));
 }
 
 export function logTicks(low: number, high: number, count: number): Tick[] {
   const [from, to] = [Math.log10(low), Math.log10(high)];
   if (to - from < 1) return numberTicks(low, high, count);
   const powers = multiples(Math.floor(from), to, Math.ceil((to - from) / count));
-  const leads = 2.5 * (to - from) <= count ? [1, 2, 5] : to - from < 2 ? [1, 3] : [1];
+  const leads = 2.5 * (to - from) <= count ? [1, 2, 5] : 1.5 * (to - from) <= count ? [1, 3] : [1];
   return powers
     .flatMap((power) => leads.map((lead) => Number(`${lead}e${power}`)))
     .filter((value) => value >= low && value <= high)

@@ -10,7 +10,7 @@ import type { Panel } from "../drawing/panel.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { INK } from "../drawing/style.ts";
 import { numberText } from "../drawing/text.ts";
-import { TREND_KEY, trendPanel } from "../results/errors.ts";
+import { FAINT, TREND_KEY, trendPanel } from "../results/errors.ts";
 import { modelWith } from "./model.ts";
 
 const STANDARDIZED = "Standardized residual";
@@ -31,7 +31,7 @@ function quantilePanel(residuals: Float64Array): Panel {
   }
   const ends = extent(xs);
   const marks = [
-    cloudMarks({ xs, ys }),
+    cloudMarks({ xs, ys }, FAINT),
     line(
       ends.map((end) => [end, end]),
       GUIDE,
@@ -69,7 +69,7 @@ export function diagnosticPlot(source: Model, given?: PictureOptions): Picture {
     {
       x: numberAxis("Leverage", leverage, [0]),
       y: numberAxis(STANDARDIZED, standardized),
-      marks: [cloudMarks({ xs: leverage, ys: standardized }), guide("y", 0), rings],
+      marks: [cloudMarks({ xs: leverage, ys: standardized }, FAINT), guide("y", 0), rings],
       heading: "Residuals against leverage",
     },
   ];

@@ -82,7 +82,7 @@ function curvesOf(
 }
 
 function curveMarks({ points, spans }: Curve, style: Style, x: Variable): Plot.Markish {
-  if (x.levels) return [errorBars(spans, style.color, { strokeWidth: 2.5 }), dots(points, style, { r: 5 })];
+  if (x.levels) return [errorBars(spans, style.color, { strokeWidth: 2.5 }), dots(points, style, { r: 3.5 })];
   return [band(spans, style.color), line(points, style, { strokeWidth: 2.2 })];
 }
 

@@ -3,7 +3,7 @@ import type { Training } from "../../learner/index.ts";
 import type { TreeNode, TreeRule, TreeSplit } from "../../models/tree/index.ts";
 import { thresholdBetween } from "../../models/tree/index.ts";
 
-export type Impurity = "squares" | "gini" | "information";
+export type Impurity = "squares" | "gini" | "entropy" | "deviance";
 
 /** The error that is left after each cut, from the lowest cut up. */
 export interface SplitErrors {
@@ -52,7 +52,7 @@ function errorOf(sums: Float64Array, impurity: Impurity): number {
   for (const sum of sums) weight += sum;
   for (const sum of sums)
     if (sum > 0) total += impurity === "gini" ? sum * (1 - sum / weight) : -sum * Math.log(sum / weight);
-  return total;
+  return impurity === "deviance" ? 2 * total : total;
 }
 
 /** Rows that lack the value gain nothing from a cut, which is how the tree compares columns. */
@@ -71,7 +71,7 @@ export function splitErrors(
     return sums;
   };
   const sumsOf = (some: readonly number[]): Float64Array =>
-    some.reduce((sums, entry) => add(sums, entry, 1), new Float64Array(target.classes.length || 3));
+    some.reduce<Float64Array>((sums, entry) => add(sums, entry, 1), new Float64Array(target.classes.length || 3));
   const known = entries
     .filter((entry) => !Number.isNaN(values[rows[entry]]))
     .sort((a, b) => values[rows[a]] - values[rows[b]]);

@@ -9,7 +9,7 @@ import type { Panel } from "../drawing/panel.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { BLUE, RED } from "../drawing/style.ts";
 import { modelWith } from "./model.ts";
-import { entriesAt, type Impurity, splitErrors } from "./split-errors.ts";
+import { entriesAt, splitErrors } from "./split-errors.ts";
 
 export interface SplitPlotOptions extends PictureOptions {
   /** The node's number, as the tree prints it. Default 1, the root. */
@@ -17,7 +17,7 @@ export interface SplitPlotOptions extends PictureOptions {
 }
 
 const MOST_FEATURES = 9;
-const ERROR_NAMES = { squares: "Squared error", gini: "Gini impurity", information: "Entropy" };
+const ERROR_NAMES = { squares: "Squared error", gini: "Gini impurity", entropy: "Entropy", deviance: "Deviance" };
 
 /** The error that each split point of each numeric predictor would leave in one node. `data` is the training table. */
 export function splitPlot(source: Model, data: TableLike, given?: SplitPlotOptions): Picture {
@@ -29,9 +29,7 @@ export function splitPlot(source: Model, data: TableLike, given?: SplitPlotOptio
   const table = asTable(data);
   const { training } = prepareFit(record.spec, table, allRows(table.rowCount), { seed: 1 });
   const entries = entriesAt(nodes, position, training);
-  const impurity = (
-    task === "regression" ? "squares" : ((record.spec.options as TreeOptions).criterion ?? "gini")
-  ) as Impurity;
+  const impurity = task === "regression" ? "squares" : ((record.spec.options as TreeOptions).criterion ?? "gini");
   const curves = training.frame.layout.features
     .flatMap((feature, index) => {
       if (feature.kind !== "numeric" || !record.pipeline.layout.features.some(({ name }) => name === feature.name))

@@ -1,6 +1,7 @@
 import { allRows, didYouMean, FoldwiseError, gather, quote } from "../../common/index.ts";
 import { codeColumn } from "../../formula/index.ts";
 import { type Model, observedResponse } from "../../learner/index.ts";
+import { matchClasses } from "../../metrics/index.ts";
 import { type Column, cellAt, conform, fromColumns, type Table, takeColumn } from "../../table/index.ts";
 import {
   columnVariable,
@@ -52,9 +53,8 @@ export function responseOf(model: Model, table: Table): Variable {
   const { name, column } = observedResponse(model.record.spec.formula, table);
   if (model.task === "regression") return columnVariable(name, column);
   const { codes, levels: found } = codeColumn(column);
-  const levels = [...new Set([...model.classes, ...found].map(String))];
-  const places = found.map((label) => levels.indexOf(String(label)));
-  return { name, levels, values: new Float64Array(codes).map((code) => places[code] ?? NaN) };
+  const { classes, positions: places } = matchClasses(model.classes, found);
+  return { name, levels: classes.map(String), values: new Float64Array(codes).map((code) => places[code] ?? NaN) };
 }
 
 /** Of `rows`, one that has the median number or the commonest category. */

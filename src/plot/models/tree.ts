@@ -21,6 +21,8 @@ export interface TreePlotOptions extends Omit<PictureOptions, "height"> {
 type Place = HierarchyPointNode<Card>;
 
 const DROP = 16;
+/** Past this, colours repeat. The boxes name their classes anyway. */
+const MOST_KEYS = 14;
 const NARROWEST = 380;
 
 function coloring(
@@ -39,7 +41,7 @@ function coloring(
     return tint(colorOf(prediction), 0.12 + 0.46 * purity);
   };
   const keys = named.map((label) => keyOf(String(label), "area", { color: tint(colorOf(label), 0.58) }));
-  return { fillOf, legend: { legendTitle: model.response, keys } };
+  return { fillOf, legend: keys.length > MOST_KEYS ? {} : { legendTitle: model.response, keys } };
 }
 
 /** The top of each level of the tree, and last the bottom of the lowest. */

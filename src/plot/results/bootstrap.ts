@@ -32,7 +32,7 @@ function termPanel(term: BootstrapTerm, method: Method): Panel {
     x: numberAxis(`${numberText(term.estimate)} (${interval})`, x.domain, [lower, upper, term.estimate]),
     y: { ...y, label: "Resamples" },
     heading: term.term,
-    marks: [marks, guide("x", term.estimate, { color: INK }), guide("x", lower, LIMIT), guide("x", upper, LIMIT)],
+    marks: [...marks, guide("x", term.estimate, { color: INK }), guide("x", lower, LIMIT), guide("x", upper, LIMIT)],
   };
 }
 

@@ -15,6 +15,8 @@ export interface ResponseOptions extends PictureOptions {
   readonly response?: string;
 }
 
+/** For points that a line runs through. */
+export const FAINT = { r: 2.2, fillOpacity: 0.45 };
 export const TREND_KEY = { label: "Local mean", glyph: "line", color: RED } as const;
 
 function regressionOf(owner: string, source: HasScored, given?: ResponseOptions): [Scored, string, PictureOptions] {
@@ -38,7 +40,7 @@ export function trendPanel(x: Axis, label: string, xs: Float64Array, ys: Float64
   return {
     x,
     y: numberAxis(label, ys, [0]),
-    marks: [cloudMarks({ xs, ys }), guide("y", 0), line(trend(xs, ys), TREND_KEY)],
+    marks: [cloudMarks({ xs, ys }, FAINT), guide("y", 0), line(trend(xs, ys), TREND_KEY)],
   };
 }
 

@@ -15,7 +15,7 @@ import { GREY, INK, RED, styleAt } from "../drawing/style.ts";
 import { numberText } from "../drawing/text.ts";
 import type { RegionOptions } from "../models/regions.ts";
 
-const MOST_CLUSTERS = 21;
+const MOST_CLUSTERS = 14;
 
 function clusterGrouping(clusters: readonly (number | null)[]): Grouping {
   const codes = Int32Array.from(clusters, (cluster) => cluster ?? -1);

@@ -11,7 +11,7 @@ import { perRowOption } from "./per-row.ts";
 export interface DendrogramOptions extends PictureOptions {
   /** Colours this many clusters, and marks the cut. */
   readonly k?: number;
-  /** A name for each row of the table. Default: its position. */
+  /** A name for each row of the table. The picture widens to fit them. Default: its position. */
   readonly labels?: readonly unknown[];
 }
 
@@ -22,8 +22,8 @@ interface Crown {
 }
 
 const MOST_LEAVES = 200;
-const FOLDED_TIPS = 40;
-const MOST_COLORED = 21;
+
+const MOST_COLORED = 14;
 const TIP_WIDTH = 13;
 const MARGINS = 110;
 
@@ -50,7 +50,7 @@ function colorer(result: Hierarchy, k: number | undefined): (node: number) => st
   return (node) => (node < clusterOf.length ? styleAt(clusterOf[node]).color : INK);
 }
 
-/** The merges of a hierarchical clustering. Past 200 rows, only the last 40 clusters are drawn. */
+/** The merges of a hierarchical clustering. Past 200 rows, only as many clusters as fit are drawn. */
 export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Picture {
   checkKind("dendrogramPlot", result, "hierarchy", "hierarchical");
   const { rows, merges, linkage } = result;
@@ -63,12 +63,13 @@ export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Pi
     );
   }
   const isFolded = rows.length > MOST_LEAVES;
-  const { tips, brackets } = crownOf(result, isFolded ? FOLDED_TIPS : rows.length);
+  const fitting = Math.floor(((options.width ?? 640) - MARGINS) / TIP_WIDTH);
+  const { tips, brackets } = crownOf(result, isFolded ? Math.min(Math.max(fitting, k ?? 0), MOST_LEAVES) : rows.length);
   const colorOf = colorer(result, k);
   const names = tips.map((node) =>
     isFolded ? formatCount(merges[node - rows.length]?.size ?? 1) : String(labels?.[rows[node]] ?? rows[node]),
   );
-  const width = options.width ?? Math.max(640, labels ? MARGINS + TIP_WIDTH * tips.length : 0);
+  const width = Math.max(options.width ?? 640, labels ? MARGINS + TIP_WIDTH * tips.length : 0);
   const x = categoryAxis(isFolded ? "Rows in each cluster" : "Rows", names);
   const corners = brackets.flatMap(({ node, corners }) => corners.map(([across, up]) => ({ across, up, node })));
   const cut = k === undefined ? NaN : ((merges[rows.length - k - 1]?.height ?? 0) + merges[rows.length - k].height) / 2;
@@ -90,7 +91,7 @@ export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Pi
           keyOf("Cut", "line", GUIDE),
         ];
   const notes = [
-    isFolded && `${formatCount(rows.length)} rows. The merges within the last ${FOLDED_TIPS} clusters are left out.`,
+    isFolded && `${formatCount(rows.length)} rows. The merges within the last ${tips.length} clusters are left out.`,
   ];
   return draw({ title: "Dendrogram", panels, keys, legendTitle: "Cluster", notes }, { ...options, width });
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { FoldwiseError } from "../../common/index.ts";
 
 export function perRowOption(): v.GenericSchema<unknown, readonly unknown[]> {
-  return v.custom(Array.isArray, "an array with one value for each row");
+  return v.custom<readonly unknown[]>(Array.isArray, "an array with one value for each row");
 }
 
 export function checkOnePerRow<Values extends readonly unknown[]>(
