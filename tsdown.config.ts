@@ -11,7 +11,7 @@ const shared: UserConfig = { dts: false, fixedExtension: false, logLevel: "warn"
 // Development dependencies that the source imports are bundled, which keeps a user's install small.
 export const nodeBuild: UserConfig = {
   ...shared,
-  entry: { ...library, cli: "src/cli/main.ts" },
+  entry: { ...library, queue: "src/queue/index.ts", cli: "src/cli/main.ts" },
   platform: "node",
   outDir: "dist/node",
 };

@@ -8,7 +8,14 @@ export default defineConfig({
     projects: [
       { test: { ...patience, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{textbook,system}/**"] } },
       { test: { ...patience, name: "textbook", include: ["test/textbook/**/*.test.ts"] } },
-      { test: { ...patience, name: "system", include: ["test/system/**/*.test.ts"] } },
+      {
+        test: {
+          ...patience,
+          name: "system",
+          globalSetup: "test/system/build.ts",
+          include: ["test/system/**/*.test.ts"],
+        },
+      },
     ],
   },
 });

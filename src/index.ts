@@ -1,10 +1,58 @@
 export { type ErrorCode, FoldwiseError } from "./common/index.ts";
-export * from "./execution/index.ts";
-export * from "./explain/index.ts";
-export * from "./formula/index.ts";
-export * from "./learner/index.ts";
-export * from "./math/index.ts";
-export * from "./metrics/index.ts";
+export type { Batch, Executor, Progress, RunOptions } from "./execution/index.ts";
+export {
+  type ColumnContributions,
+  type ContributionOptions,
+  contributions,
+  type DependenceCurve,
+  type DependenceOptions,
+  type ImportanceOptions,
+  type PartialDependence,
+  type PermutationImportance,
+  partialDependence,
+  permutationImportance,
+  type RowContributions,
+  type ShuffledColumn,
+} from "./explain/index.ts";
+export type { FormulaInput } from "./formula/index.ts";
+export type {
+  CommonOptions,
+  Learner,
+  LearnerFactory,
+  Model,
+  Predicted,
+  PredictOptions,
+  Task,
+  UnseenLevel,
+} from "./learner/index.ts";
+export { type Random, type RandomOptions, random, type Sampler } from "./math/index.ts";
+export {
+  type Calibration,
+  type CalibrationBin,
+  type CalibrationOptions,
+  type ClassRates,
+  type ClassScores,
+  type ConfusionMatrix,
+  type ConfusionOptions,
+  type CurveOptions,
+  type CustomMetric,
+  calibration,
+  chooseThreshold,
+  confusionMatrix,
+  type HasScored,
+  type Interval,
+  type MetricInput,
+  type MetricName,
+  type PrecisionRecallCurve,
+  type PredictedValues,
+  precisionRecallCurve,
+  type RocCurve,
+  rocCurve,
+  type Scored,
+  scorePredictions,
+  type ThresholdChoice,
+  type ThresholdOptions,
+} from "./metrics/index.ts";
 export * from "./models/baseline/index.ts";
 export * from "./models/boost/index.ts";
 export * from "./models/discriminant/index.ts";
@@ -14,12 +62,153 @@ export * from "./models/knn/index.ts";
 export * from "./models/linear/index.ts";
 export * from "./models/neural-net/index.ts";
 export * from "./models/penalized/index.ts";
+export {
+  type Alias,
+  type Anova,
+  type AnovaRow,
+  anova,
+  type Coefficient,
+  type CoefficientInterval,
+  type Influence,
+  type LevelOptions,
+  type PredictionInterval,
+  type RegressionFields,
+  type RegressionModel,
+  type TermTests,
+} from "./models/regression/index.ts";
+export * from "./models/regression-table/index.ts";
 export * from "./models/svm/index.ts";
-export * from "./models/tree/index.ts";
-export * from "./resampling/index.ts";
-export * from "./steps/index.ts";
-export * from "./storage/index.ts";
+export {
+  type ColumnImportance,
+  type CpRow,
+  type PruneOptions,
+  type TreeFields,
+  type TreeNode,
+  type TreeOptions,
+  type TreeRule,
+  type TreeSplit,
+  tree,
+} from "./models/tree/index.ts";
+export {
+  type BootstrapsOptions,
+  bootstraps,
+  folds,
+  type HoldoutOptions,
+  holdout,
+  type KFoldOptions,
+  kFold,
+  leaveOneOut,
+  outOfBag,
+  type Resampling,
+  type RollingOriginOptions,
+  rollingOrigin,
+  type Split,
+  type SplitOptions,
+  split,
+} from "./resampling/index.ts";
+export {
+  dropNearConstant,
+  type ImputeOptions,
+  impute,
+  type LumpOptions,
+  lumpRare,
+  type NearConstantOptions,
+  type PcaOptions,
+  pca,
+  type RebalanceOptions,
+  rebalance,
+  type SelectBestOptions,
+  type StandardizeOptions,
+  type Step,
+  type StepSettings,
+  selectBest,
+  standardize,
+} from "./steps/index.ts";
+export { loadModel, modelToBytes, saveModel } from "./storage/index.ts";
 export { type Caution, type Study, type StudyOptions, study } from "./study/index.ts";
-export * from "./table/index.ts";
-export * from "./unsupervised/index.ts";
-export * from "./validation/index.ts";
+export {
+  type Cell,
+  type CellOptions,
+  type ColumnDescription,
+  type ColumnSchema,
+  type ColumnType,
+  type CsvOptions,
+  csvText,
+  describeTable,
+  type Label,
+  type ReadOptions,
+  type Row,
+  readBatches,
+  readTable,
+  type Table,
+  type TableDescription,
+  type TableLike,
+  type TableSource,
+  table,
+} from "./table/index.ts";
+export {
+  type Component,
+  type Cut,
+  type Dendrogram,
+  type DendrogramLink,
+  type Elbow,
+  type ElbowOptions,
+  elbow,
+  type HierarchicalOptions,
+  type Hierarchy,
+  hierarchical,
+  type KMeans,
+  type KMeansOptions,
+  kMeans,
+  type Linkage,
+  type Merge,
+  type PrincipalComponents,
+  type PrincipalComponentsOptions,
+  principalComponents,
+  type Silhouette,
+  type SilhouetteOptions,
+  type UnsupervisedOptions,
+} from "./unsupervised/index.ts";
+export {
+  type BiasVariance,
+  type BiasVarianceOptions,
+  type Bootstrap,
+  type BootstrapEstimate,
+  type BootstrapOptions,
+  type BootstrapTerm,
+  biasVariance,
+  bootstrap,
+  type Candidate,
+  type CandidateScores,
+  type CompareOptions,
+  type Comparison,
+  type ConformalInterval,
+  type ConformalOptions,
+  type CrossValidateOptions,
+  type CrossValidation,
+  compare,
+  conformal,
+  crossValidate,
+  type Difference,
+  type ErrorParts,
+  type EvaluateOptions,
+  type Evaluation,
+  evaluate,
+  type FoldResult,
+  type Grid,
+  type IntervalPredictor,
+  type LearningCurve,
+  type LearningCurveOptions,
+  type LearningPoint,
+  learningCurve,
+  type Score,
+  type Standing,
+  type Statistic,
+  type StatisticValue,
+  type TunedOptions,
+  type Tuning,
+  tuned,
+  type ValidationCurve,
+  type ValidationCurveOptions,
+  validationCurve,
+} from "./validation/index.ts";

@@ -14,7 +14,7 @@ export async function readProblem(
   source: string,
   typed: string,
   flags: LearningFlags & ReadFlags & { readonly group?: string; readonly time?: string },
-): Promise<{ table: Table; formula: FormulaInput; positive: Label | undefined }> {
+): Promise<{ table: Table; formula: FormulaInput; positive: Label | undefined; notes: readonly string[] }> {
   const formula = checkFormula(fullFormula(typed));
   const { response, predictors, removed, hasDot } = formulaColumns(formula);
   const roles = [flags.weights, flags.group, flags.time].filter((name) => name !== undefined);
@@ -28,7 +28,7 @@ export async function readProblem(
   });
   tellNotes(terminal, read.notes);
   const table = withEmptyColumns(read, unread);
-  return { table, formula, positive: classNamed(flags.positive, formula, table) };
+  return { table, formula, positive: classNamed(flags.positive, formula, table), notes: read.notes };
 }
 
 /** A formula may only remove a column that the table has, so those left unread stand there empty. */

@@ -42,7 +42,7 @@ async function writeReport(terminal: Terminal, path: string, result: Study, opti
 
 export async function train(terminal: Terminal, source: string, typed: string, flags: TrainFlags): Promise<void> {
   await checkOutputs([source], [flags.out, flags.report]);
-  const { table, formula, positive } = await readProblem(terminal, source, typed, flags);
+  const { table, formula, positive, notes } = await readProblem(terminal, source, typed, flags);
   const { model: models, metric, group, time, testShare, folds, task, weights } = flags;
   const options = { models, metric, group, time, testShare, folds, task, positive, weights };
   const result = await withProgress(terminal, flags, (run) => study(table, formula, { ...options, ...run }));
@@ -50,7 +50,7 @@ export async function train(terminal: Terminal, source: string, typed: string, f
   await saveIfAsked(terminal, result.model, flags);
   if (flags.report !== undefined) {
     const origin = { source, read: readOptionsOf(flags), options };
-    await writeReport(terminal, flags.report, result, { origin, notes: table.notes });
+    await writeReport(terminal, flags.report, result, { origin, notes });
   }
   await printResult(terminal, flags, result, () => toJson(result));
 }

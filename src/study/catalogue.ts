@@ -1,33 +1,35 @@
 import { didYouMean, FoldwiseError, quote } from "../common/index.ts";
 import { type AnyLearnerFactory, registerFamily } from "../learner/index.ts";
-import * as door0 from "../models/baseline/index.ts";
-import * as door1 from "../models/boost/index.ts";
-import * as door2 from "../models/discriminant/index.ts";
-import * as door3 from "../models/forest/index.ts";
-import * as door4 from "../models/glm/index.ts";
-import * as door5 from "../models/knn/index.ts";
-import * as door6 from "../models/linear/index.ts";
-import * as door7 from "../models/neural-net/index.ts";
-import * as door8 from "../models/penalized/index.ts";
-import * as door9 from "../models/svm/index.ts";
-import * as door10 from "../models/tree/index.ts";
+import { baseline } from "../models/baseline/index.ts";
+import { boost } from "../models/boost/index.ts";
+import { lda, qda } from "../models/discriminant/index.ts";
+import { forest } from "../models/forest/index.ts";
+import { glm, logistic } from "../models/glm/index.ts";
+import { knn } from "../models/knn/index.ts";
+import { linear } from "../models/linear/index.ts";
+import { neuralNet } from "../models/neural-net/index.ts";
+import { elasticNet, lasso, ridge } from "../models/penalized/index.ts";
+import { svm } from "../models/svm/index.ts";
+import { tree } from "../models/tree/index.ts";
 
-/** Every kind of learner. */
-export const catalogue: readonly AnyLearnerFactory[] = [
-  door0,
-  door1,
-  door2,
-  door3,
-  door4,
-  door5,
-  door6,
-  door7,
-  door8,
-  door9,
-  door10,
-]
-  .flatMap((door) => Object.values(door) as unknown[])
-  .filter((value): value is AnyLearnerFactory => typeof value === "function" && "family" in value);
+/** Every kind of learner. The plainer come first, and win a tie in `train`. */
+export const catalogue = [
+  baseline,
+  linear,
+  logistic,
+  glm,
+  lda,
+  qda,
+  lasso,
+  ridge,
+  elasticNet,
+  tree,
+  knn,
+  forest,
+  boost,
+  svm,
+  neuralNet,
+] as readonly unknown[] as readonly AnyLearnerFactory[];
 
 /** Lets a spec of any family be fitted or opened, as one that comes from a file or another thread must be. */
 export function registerCatalogue(): void {

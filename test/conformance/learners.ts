@@ -24,6 +24,7 @@ const traits = {
   knn: { deterministic: true, unitFree: true },
   tree: { deterministic: true, unitFree: true },
   forest: { unitFree: true, options: { trees: 40 } },
+  svm: { unitFree: true, options: { tolerance: 1e-8 }, tolerance: 1e-4 },
   boost: { unitFree: true, options: { trees: 30 } },
 };
 

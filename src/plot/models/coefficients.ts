@@ -1,8 +1,8 @@
 import { FoldwiseError } from "../../common/index.ts";
 import type { Model } from "../../learner/index.ts";
 import { formatLevel, levelOption } from "../../metrics/index.ts";
-import type { RegressionFields } from "../../models/linear/index.ts";
 import type { PenalizedFields } from "../../models/penalized/index.ts";
+import type { RegressionFields } from "../../models/regression/index.ts";
 import type { Label } from "../../table/index.ts";
 import { numberAxis } from "../drawing/axis.ts";
 import { draw, readOptions, shownNote } from "../drawing/figure.ts";
