@@ -67,6 +67,22 @@ function addDescribe(program: Command, terminal: Terminal): void {
   addReadFlags(command).action(async (data, flags) => (await import("./describe.ts")).describe(terminal, data, flags));
 }
 
+function addExport(program: Command, terminal: Terminal): void {
+  program
+    .command("export")
+    .description("write a saved model as a TypeScript function or a SQL query")
+    .argument("<model>", "a file saved with --out")
+    .requiredOption("--to <language>", "ts or sql")
+    .option("--dialect <engine>", "for SQL: postgres, sqlite or duckdb (default: postgres)")
+    .option("--table <name>", "for SQL: the table or view to read (default: input)")
+    .option("--schema <name>", "for SQL: the schema of that table")
+    .option("--keep <columns>", "for SQL: copy these columns of the table, between commas", toList)
+    .option("--probabilities", "add the probability of each class")
+    .option("--unseen <rule>", "note: predict for a level that is new to the model; error: refuse it")
+    .option("-o, --out <file>", "write to this file (default: standard output)")
+    .action(async (model, flags) => (await import("./export.ts")).exportFile(terminal, model, flags));
+}
+
 function addUi(program: Command, terminal: Terminal): void {
   program
     .command("ui")
@@ -90,7 +106,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     })
     .showHelpAfterError("Add --help to see the usage, and put a formula in quotes.")
     .exitOverride();
-  for (const add of [addTrain, addPredict, addFit, addDescribe, addUi]) add(program, terminal);
+  for (const add of [addTrain, addPredict, addFit, addDescribe, addExport, addUi]) add(program, terminal);
   try {
     await program.parseAsync(args, { from: "user" });
     return 0;
