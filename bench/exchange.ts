@@ -23,7 +23,7 @@ export function writeExchange(table: Table, folder: string): void {
 }
 
 /** The stored columns of the table in `folder`, read straight into place so that peak memory counts them once. */
-export function readExchange(folder: string): { names: string[]; columns: Column[]; rowCount: number } {
+export function readExchange(folder: string): { names: string[]; columns: Column[] } {
   const { rows, columns }: Description = JSON.parse(readFileSync(join(folder, "table.json"), "utf8"));
   const read = <Values extends Float64Array | Int32Array>(index: number, values: Values): Values => {
     const file = openSync(join(folder, `${index}.bin`), "r");
@@ -32,7 +32,6 @@ export function readExchange(folder: string): { names: string[]; columns: Column
     return values;
   };
   return {
-    rowCount: rows,
     names: columns.map(({ name }) => name),
     columns: columns.map(({ type, levels = [] }, index) =>
       type === "category"

@@ -1,5 +1,6 @@
 // Times one case for Foldwise, in a process of its own, by the same rule as bench/peers/harness.*.
-import { type Table, table } from "foldwise";
+import type { Table } from "foldwise";
+import { fromColumns } from "../src/table/columnar.ts";
 import { loadCases, type Measurement } from "./case.ts";
 import { readExchange } from "./exchange.ts";
 
@@ -7,10 +8,7 @@ const [suite, name, folder] = process.argv.slice(2);
 const found = (await loadCases(suite)).find((candidate) => candidate.name === name);
 if (found === undefined) throw new Error(`No case "${name}" in ${suite}.`);
 
-const { names, columns, rowCount } = readExchange(folder);
-// The built library's own class, which wraps stored columns as they are, where `table` would copy them.
-const Columnar = table({ x: [1] }).constructor as new (parts: object) => Table;
-
+const { names, columns } = readExchange(folder);
 /** New views of the same memory: the library's caches go by an array's identity, so they start empty. */
 function freshTable(): Table {
   const views = columns.map((column) =>
@@ -18,7 +16,7 @@ function freshTable(): Table {
       ? { ...column, codes: column.codes.subarray() }
       : { ...column, values: column.values.subarray() },
   );
-  return new Columnar({ names, columns: views, rowCount, notes: [] });
+  return fromColumns(names, views);
 }
 
 const prepared = await found.prepare?.(freshTable(), folder);
