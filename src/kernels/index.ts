@@ -1,2 +1,2 @@
 export * from "./compiled.ts";
-export { instantiate, type Kernel, kernelMemory } from "./instantiate.ts";
+export { instantiate, type Kernel, kernelMemory, releaseMemory } from "./instantiate.ts";

@@ -67,6 +67,7 @@ async function predictPath(
     start = voter.predictBatch(frame, heldOut, start, outputs);
     if (context.due()) await context.pause();
   }
+  voter.search.release();
   return candidates.map((candidate) => outputs[sizes.indexOf(kOf(candidate))]);
 }
 

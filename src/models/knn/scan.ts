@@ -1,5 +1,5 @@
 import { FoldwiseError, formatCount } from "../../common/index.ts";
-import { instantiate, kernelMemory, neighboursKernel } from "../../kernels/index.ts";
+import { instantiate, kernelMemory, neighboursKernel, releaseMemory } from "../../kernels/index.ts";
 import type { Nearest } from "./nearest.ts";
 import { type Space, squaredDistance } from "./space.ts";
 
@@ -37,6 +37,7 @@ export class Scan {
   readonly capacity: number;
   private readonly space: Space;
   private readonly coordinates: Float64Array;
+  private readonly memory: WebAssembly.Memory;
   private readonly kernel: ScanKernel;
   private readonly words: Int32Array;
   private readonly halves: Int16Array;
@@ -69,6 +70,7 @@ export class Scan {
       throw new FoldwiseError("limit-exceeded", `knn cannot search ${size}. Use fewer rows or predictors.`);
     }
     const memory = kernelMemory(neighboursKernel, 4 * length);
+    this.memory = memory;
     this.kernel = instantiate(neighboursKernel, memory);
     this.words = new Int32Array(memory.buffer);
     this.halves = new Int16Array(memory.buffer);
@@ -82,6 +84,11 @@ export class Scan {
       const norm = this.round(coordinates, point, this.scale, (point - lane) * this.pairs + lane, PANEL_POINTS);
       this.words[norms + point] = norm / 2;
     }
+  }
+
+  /** After this, the scan may not be used. */
+  release(): void {
+    releaseMemory(neighboursKernel, this.memory);
   }
 
   /** Scores `count` queries, from the one numbered `first`, against all points. */

@@ -59,6 +59,12 @@ export class Search {
     }
   }
 
+  /** Gives up the scan's memory. A later query would build it again. */
+  release(): void {
+    this.scan?.release();
+    this.scan = undefined;
+  }
+
   private offerAll(queries: Float64Array, from: number): void {
     const { space, coordinates, nearest } = this;
     for (let point = 0; point < this.pointCount; point++) {

@@ -14,7 +14,7 @@ const EVEN = 1 - 1e-12;
 export class Voter {
   private readonly points: Points;
   private readonly space: Space;
-  private readonly search: Search;
+  readonly search: Search;
   /** In rising order. */
   private readonly sizes: readonly number[];
   /** For each class, its weight among the neighbours so far. Empty for regression. */

@@ -164,6 +164,7 @@ export async function growTree(training: Training, plan: TreePlan, context: Cont
     flips: new Int32Array(records.map((record) => record.flip)),
     agreements: new Float64Array(all.map((surrogate) => surrogate.agreement)),
   };
+  grower.arranger.arena.release();
   if (plan.options.missing !== "stop") followLargerChildren(grown);
   return grown;
 }

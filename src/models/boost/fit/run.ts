@@ -1,6 +1,6 @@
 import { canShareMemory } from "../../../common/index.ts";
 import { type Context, type Job, runTasks } from "../../../execution/index.ts";
-import { boostKernel, kernelMemory } from "../../../kernels/index.ts";
+import { boostKernel, kernelMemory, releaseMemory } from "../../../kernels/index.ts";
 import type { Training } from "../../../learner/index.ts";
 import { weightedMean } from "../weighted.ts";
 import { FEWEST_CELLS_FOR_THREADS } from "./cuts.ts";
@@ -61,5 +61,6 @@ export async function runRounds(course: Course, training: Rows, context: Context
   fillMemory(memory.buffer, plan, training, heldOut);
   const members = Array.from({ length: threads }, (_, member) => member);
   const [boosted] = await runTasks(roundsJob, { ...course, plan, memory, seed: context.seed }, members, context);
+  releaseMemory(boostKernel, memory);
   return boosted as Boosted;
 }

@@ -1,5 +1,5 @@
 import { FoldwiseError, formatCount } from "../../../common/index.ts";
-import { instantiate, kernelMemory, treeOrderKernel } from "../../../kernels/index.ts";
+import { instantiate, kernelMemory, releaseMemory, treeOrderKernel } from "../../../kernels/index.ts";
 
 interface OrderKernel {
   sort(keys: number, order: number, spare: number, tallies: number, start: number, end: number): void;
@@ -44,6 +44,7 @@ export class Arena {
   readonly length: number;
   readonly keys: Int32Array;
   readonly spare: Int32Array;
+  private readonly memory: WebAssembly.Memory;
   private readonly buffer: ArrayBuffer;
   private used = FIRST_FREE;
 
@@ -51,6 +52,7 @@ export class Arena {
   constructor(rows: number, integers: number, extra = 0) {
     this.length = (rows + 7) & ~3;
     const memory = kernelMemory(treeOrderKernel, FIRST_FREE + 4 * ((2 + integers) * this.length + extra));
+    this.memory = memory;
     this.buffer = memory.buffer;
     this.kernel = instantiate(treeOrderKernel, memory);
     this.keys = this.integers();
@@ -65,6 +67,11 @@ export class Arena {
   doubles(): Float64Array {
     this.used += 8 * this.length;
     return new Float64Array(this.buffer, this.used - 8 * this.length, this.length);
+  }
+
+  /** After this, none of its arrays may be used. */
+  release(): void {
+    releaseMemory(treeOrderKernel, this.memory);
   }
 
   /** Writes the positions from `start` to `end` to `order`, each `shift` further on, by key and then by position. */

@@ -23,7 +23,7 @@ export class Arranger {
   /** For each row of the node being split: its side. */
   readonly sides: Int32Array;
   private readonly columns: readonly RankedColumn[];
-  private readonly arena: Arena;
+  readonly arena: Arena;
   private readonly order: Int32Array;
   private readonly cells: Items;
   private readonly cellOrder: Int32Array;

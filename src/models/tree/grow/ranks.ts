@@ -26,7 +26,7 @@ function orderedWord(value: number, isHigh: boolean): number {
 
 /** Sorts doubles by their high words, and then by their low words wherever the high ones tie. */
 class NumberRanker {
-  private readonly arena: Arena;
+  readonly arena: Arena;
   private readonly order: Int32Array;
   private readonly runOrder: Int32Array;
   private readonly highWords: Int32Array;
@@ -101,5 +101,6 @@ export async function rankColumns(frame: Frame, context: Context): Promise<Ranke
     }
     columns.push(column);
   }
+  ranker?.arena.release();
   return columns;
 }
