@@ -108,7 +108,7 @@ export class CsvRows {
       if (isFilled || (width === 1 && scanner.isQuoted)) filledCount = fieldCount;
     } while (!scanner.isRowEnd);
     if (filledCount === 0) this.#emptyRows += width === 1 ? 1 : 1 - this.#emptyRows;
-    else if (fieldCount < this.#header.leastFields || filledCount > width) {
+    else if (fieldCount < this.#header.leastFields || fieldCount > this.#header.mostFields || filledCount > width) {
       this.#refuseRow(scanner.text.slice(start, scanner.position).trim(), fieldCount, row);
     } else {
       if (filledCount === 1 && width > 1 && this.#startsFooter(scanner.text.slice(start, scanner.position)))

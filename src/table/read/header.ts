@@ -28,6 +28,8 @@ export interface Header {
   readonly firstDataRow: number;
   /** A row with fewer fields has lost some. */
   readonly leastFields: number;
+  /** A row with more fields has a stray separator, even when the extra ones are empty. */
+  readonly mostFields: number;
   readonly notes: string[];
 }
 
@@ -93,6 +95,12 @@ function withoutText(body: Body, names: readonly string[], { schema = [], types 
   return { ...body, kinds: new Map([...body.kinds].filter(([column]) => !texts.has(looseName(names[column] ?? "")))) };
 }
 
+/** Where the last column has gaps, a row that alone ends in an extra separator may as well have shifted cells. */
+function mostFields(rows: readonly Line[], width: number): number {
+  const usual = rows.filter(({ fields }) => fields.length === width);
+  return usual.length * 2 > rows.length && usual.some(({ fields }) => fields[width - 1] === "") ? width : Infinity;
+}
+
 function headerAt(
   [header, ...below]: readonly Line[],
   body: Body,
@@ -117,6 +125,7 @@ function headerAt(
     row: header.row,
     firstDataRow,
     leastFields: namedCount - Number(isOneShort),
+    mostFields: mostFields(below, found.length),
     notes,
   };
 }
@@ -134,6 +143,7 @@ export function readHeader(rows: readonly SampleRow[], options: ReadOptions, pla
       row: -1,
       firstDataRow: 0,
       leastFields: body.width,
+      mostFields: mostFields(lines, body.width),
       notes: [],
     };
   }
