@@ -53,6 +53,8 @@ export interface Outcome {
   readonly response: string;
   readonly report: string;
   readonly script: string;
+  readonly modelFile: Uint8Array<ArrayBuffer>;
+  readonly examples: readonly Example[];
   readonly inputs: readonly Input[];
 }
 
@@ -69,14 +71,13 @@ export interface Prediction {
   readonly note: string;
 }
 
-/** A worker holds one table, and after `train` one model. */
+/** A worker does one of three jobs: it holds a table that it has read, trains once, or holds a model. */
 export interface Calls {
   read(source: Source): Promise<Reading>;
   offer(response: string, task: Task | undefined): Offer;
   train(source: Source, choices: Choices): Promise<Outcome>;
-  example(position: number): Example;
-  predict(cells: readonly Cell[]): Prediction;
-  modelFile(): Promise<Uint8Array<ArrayBuffer>>;
+  load(modelFile: Uint8Array): void;
+  predict(cells: readonly Cell[]): Promise<Prediction>;
 }
 
 export interface Request {

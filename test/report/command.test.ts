@@ -61,7 +61,7 @@ test("there is no command for options that flags cannot spell", () => {
 
 test("the reader's notes are in the report", async () => {
   const data = path("titled.csv", `Cars of the seventies\n${readFileSync("data/auto.csv", "utf8")}`);
-  await foldwise("train", data, "mpg", "-m", "linear", "--report", path("titled.html"));
+  await foldwise("train", data, "mpg ~ . - name", "-m", "linear", "--report", path("titled.html"));
   expect(readFileSync(path("titled.html"), "utf8")).toContain("Took row 2 as the header");
 });
 

@@ -24,30 +24,30 @@ afterAll(() => Promise.all([browser.close(), hosts.isolated.stop(), hosts.plain.
 
 const textOf = (page, selector) => expect.poll(() => page.locator(selector).textContent(), { timeout: 30_000 });
 
-/** Counts, in each thread of the engine's pool, the outputs of tasks that it sends back. */
+/** Makes each thread of the engine's pool tell of every task that it finishes, and whether it is isolated. */
 function watchThreads(page) {
-  const threads = [];
+  const finished = [];
+  page.on("console", (message) => message.type() === "info" && finished.push(message.text()));
   page.on("worker", (worker) => {
     if (!worker.url().endsWith("/worker.js")) return;
-    const counting = worker.evaluate(() => {
+    const watching = worker.evaluate(() => {
       const post = self.postMessage.bind(self);
-      self.outputs = 0;
       self.postMessage = (reply) => {
-        if (reply.type === "output") self.outputs++;
+        if (reply.type === "output") console.info(self.crossOriginIsolated ? "isolated" : "plain");
         post(reply);
       };
     });
-    threads.push(counting.then(() => worker));
+    // A thread may be stopped before it is reached.
+    watching.catch(() => {});
   });
-  return async () =>
-    (await threads[0])?.evaluate(() => ({ outputs: self.outputs, isolated: self.crossOriginIsolated }));
+  return finished;
 }
 
 test.each(["isolated", "plain"])(
   "on the %s host, threads make from an upload the model that Node makes",
   async (host) => {
     const { page, problems } = await openWorkbench(browser, hosts[host].url);
-    const firstThread = watchThreads(page);
+    const finished = watchThreads(page);
     await upload(page, "cars.csv", readFileSync("data/auto.csv"));
     await textOf(page, "#reading-status").toBe("cars.csv has 392 rows and 9 columns.");
     await page.getByLabel("Column to predict").selectOption("mpg");
@@ -56,9 +56,7 @@ test.each(["isolated", "plain"])(
     await tickModels(page, models);
     await train(page);
 
-    const thread = await firstThread();
-    expect(thread.isolated).toBe(host === "isolated");
-    expect(thread.outputs).toBeGreaterThan(0);
+    expect(new Set(finished)).toEqual(new Set([host]));
     expect(await page.locator("#not-isolated").isVisible()).toBe(host === "plain");
 
     const cars = await readTable("data/auto.csv");
@@ -88,7 +86,9 @@ test("cancelling stops every thread, and leaves the earlier results working", as
   await tickModels(page, ["lda"]);
   await train(page);
   const workers = () => expect.poll(() => page.workers().length, { timeout: 30_000 });
-  const before = page.workers().length;
+  // One holds the table, and one the model.
+  const before = 2;
+  await workers().toBe(before);
 
   await tickModels(page, ["forest", "boost"]);
   await page.getByText("More options").click();

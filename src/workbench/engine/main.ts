@@ -1,17 +1,20 @@
 // The page's worker. It does all reading and computing, and its own pool gives the threads.
 import { FoldwiseError } from "../../common/index.ts";
 import type { Progress } from "../../execution/index.ts";
-import { observedResponse } from "../../learner/index.ts";
-import { modelToBytes } from "../../storage/index.ts";
-import { type Study, study } from "../../study/index.ts";
+import { type Model, observedResponse } from "../../learner/index.ts";
+import { loadModel, modelToBytes } from "../../storage/index.ts";
+import { study } from "../../study/index.ts";
 import { readTable, type Table } from "../../table/index.ts";
 import type { Calls, Choices, Outcome, Reading, Reply, Request, Source } from "../protocol.ts";
 import { formulaFor, offerFor, readingOf } from "./choices.ts";
-import { exampleOf, inputsOf, predictionOf } from "./predictions.ts";
+import { examplesOf, inputsOf, predictionOf } from "./predictions.ts";
 import { scriptFor } from "./script.ts";
 
+/** Each thread keeps several WebAssembly memories, of which a browser allows a page only so many. */
+const MOST_THREADS = 8;
+
 let table: Table;
-let result: Study;
+let model: Promise<Model>;
 
 function reply(message: Reply): void {
   self.postMessage(message);
@@ -29,13 +32,16 @@ async function read({ file, options }: Source): Promise<Reading> {
 async function train({ file, options }: Source, choices: Choices): Promise<Outcome> {
   const reporting = import("../../report/index.ts");
   table = await readTable(file, options);
-  result = await study(table, formulaFor(table, choices), { ...choices.options, onProgress });
+  const threads = Math.min(MOST_THREADS, navigator.hardwareConcurrency);
+  const result = await study(table, formulaFor(table, choices), { ...choices.options, threads, onProgress });
   onProgress({ stage: "Writing the report", done: 0, total: 0 });
   const origin = { source: file.name, read: options, options: choices.options };
   return {
     response: observedResponse(result.model.formula, result.test).name,
     report: (await reporting).report(result, { origin, notes: table.notes }),
     script: scriptFor(result, origin),
+    modelFile: await modelToBytes(result.model),
+    examples: examplesOf(result),
     inputs: inputsOf(result),
   };
 }
@@ -44,9 +50,10 @@ const calls: Calls = {
   read,
   offer: (response, task) => offerFor(table, response, task),
   train,
-  example: (position) => exampleOf(result, position),
-  predict: (cells) => predictionOf(result.model, cells),
-  modelFile: () => modelToBytes(result.model),
+  load: (modelFile) => {
+    model = loadModel(modelFile);
+  },
+  predict: async (cells) => predictionOf(await model, cells),
 };
 
 self.onmessage = async ({ data: { id, name, parameters } }: MessageEvent<Request>): Promise<void> => {

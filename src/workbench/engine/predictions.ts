@@ -5,6 +5,7 @@ import { type Cell, cellAt, cellText } from "../../table/index.ts";
 import type { Example, Input, Prediction } from "../protocol.ts";
 
 const MOST_LEVELS_SUGGESTED = 500;
+const MOST_EXAMPLES = 50;
 const MOST_CLASSES_SHOWN = 8;
 
 export function inputsOf({ model, train }: Study): Input[] {
@@ -14,13 +15,16 @@ export function inputsOf({ model, train }: Study): Input[] {
   });
 }
 
-/** Positions past the last test row start again from the first. */
-export function exampleOf({ model, test }: Study, position: number): Example {
-  const row = position % test.rowCount;
-  return {
-    cells: model.inputs.map(({ name }) => cellAt(test.stored(name), row)),
-    actual: cellText(cellAt(observedResponse(model.formula, test).column, row) ?? ""),
-  };
+export function examplesOf({ model, test }: Study): Example[] {
+  const { column } = observedResponse(model.formula, test);
+  return Array.from({ length: Math.min(MOST_EXAMPLES, test.rowCount) }, (_, position) => {
+    // Spread evenly, since a sorted file would otherwise show one class only.
+    const row = Math.floor(position * Math.max(1, test.rowCount / MOST_EXAMPLES));
+    return {
+      cells: model.inputs.map(({ name }) => cellAt(test.stored(name), row)),
+      actual: cellText(cellAt(column, row) ?? ""),
+    };
+  });
 }
 
 export function predictionOf(model: Model, cells: readonly Cell[]): Prediction {

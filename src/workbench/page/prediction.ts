@@ -67,11 +67,11 @@ function showPrediction(response: string, { text, probabilities, note }: Predict
   );
 }
 
-export function showPredictionForm(engine: Engine, { response, inputs }: Outcome): void {
+export function showPredictionForm(engine: Engine, { response, inputs, examples, modelFile }: Outcome): void {
   const entries = inputs.map((input, position) =>
     input.type === "number" || input.type === "date" ? numberEntry(input) : labelEntry(input, position),
   );
-  let examples = 0;
+  let shown = 0;
   const predict = async (actual?: string): Promise<void> => {
     part("prediction").ariaBusy = "true";
     try {
@@ -91,7 +91,7 @@ export function showPredictionForm(engine: Engine, { response, inputs }: Outcome
     }
   };
   const nextExample = async (): Promise<void> => {
-    const { cells, actual } = await engine.call("example", examples++);
+    const { cells, actual } = examples[shown++ % examples.length];
     for (const [position, entry] of entries.entries()) entry.set(cells[position]);
     await predict(actual);
   };
@@ -99,5 +99,8 @@ export function showPredictionForm(engine: Engine, { response, inputs }: Outcome
   part("inputs").replaceChildren(...entries.map(({ label }) => label));
   part("inputs").oninput = (): Promise<void> => showingFailure(alert, predict);
   part("next-example").onclick = (): Promise<void> => showingFailure(alert, nextExample);
-  showingFailure(alert, nextExample);
+  showingFailure(alert, async () => {
+    await engine.call("load", modelFile);
+    await nextExample();
+  });
 }

@@ -1,7 +1,7 @@
 import { writeOutput } from "../../storage/index.ts";
 import type { Outcome } from "../protocol.ts";
-import { element, part, showingFailure } from "./dom.ts";
-import type { Engine } from "./engine.ts";
+import { element, part } from "./dom.ts";
+import { Engine } from "./engine.ts";
 import { showPredictionForm } from "./prediction.ts";
 
 /** The worker that holds the model on show. */
@@ -25,19 +25,14 @@ export function clearResults(): void {
   part("results").hidden = true;
 }
 
-export function showResults(engine: Engine, outcome: Outcome): void {
+export function showResults(outcome: Outcome): void {
   clearResults();
-  holder = engine;
-  const downloads = {
-    "download-model": async (): Promise<void> => writeOutput("model.foldwise", await engine.call("modelFile")),
-    "download-report": (): Promise<void> => writeOutput("report.html", outcome.report),
-    "download-script": (): Promise<void> => writeOutput("train.mts", outcome.script),
-  };
-  for (const [id, download] of Object.entries(downloads)) {
-    part(id).onclick = (): Promise<void> => showingFailure(part("download-alert"), download);
-  }
+  holder = new Engine();
+  part("download-model").onclick = (): Promise<void> => writeOutput("model.foldwise", outcome.modelFile);
+  part("download-report").onclick = (): Promise<void> => writeOutput("report.html", outcome.report);
+  part("download-script").onclick = (): Promise<void> => writeOutput("train.mts", outcome.script);
   part("report").replaceChildren(reportFrame(outcome.report));
-  showPredictionForm(engine, outcome);
+  showPredictionForm(holder, outcome);
   part("results").hidden = false;
   part("results-heading").focus({ preventScroll: true });
   part("results").scrollIntoView();

@@ -31,7 +31,7 @@ export function cancelTraining(): void {
   part("stage").textContent = "Cancelled.";
 }
 
-/** Each run has a worker of its own, so a cancelled or failed one leaves the earlier results in working order. */
+/** Each run has a worker of its own, so ending it frees its threads and memory, and leaves earlier results working. */
 export async function train(source: Source): Promise<void> {
   if (running) return;
   const engine = new Engine(showProgress);
@@ -39,13 +39,9 @@ export async function train(source: Source): Promise<void> {
   showRunning(true);
   showProgress({ stage: "Preparing", done: 0, total: 0 });
   await showingFailure(part("train-alert"), async () => {
-    try {
-      showResults(engine, await engine.call("train", source, currentChoices()));
-    } catch (error) {
-      engine.stop();
-      throw error;
-    }
+    showResults(await engine.call("train", source, currentChoices()));
   });
+  engine.stop();
   if (running !== engine) return;
   running = undefined;
   showRunning(false);
