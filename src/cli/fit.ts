@@ -1,5 +1,6 @@
 import type { FormulaInput } from "../formula/index.ts";
 import { type Learner, recipeOf, taskOf } from "../learner/index.ts";
+import { baseline } from "../models/baseline/index.ts";
 import { impute } from "../steps/index.ts";
 import { impliedTask, learnerNamed } from "../study/index.ts";
 import type { Label, Table } from "../table/index.ts";
@@ -27,7 +28,12 @@ function optionValue(text: string): unknown {
   }
 }
 
-function learnerFor(table: Table, formula: FormulaInput, positive: Label | undefined, flags: FitFlags): Learner {
+async function learnerFor(
+  table: Table,
+  formula: FormulaInput,
+  positive: Label | undefined,
+  flags: FitFlags,
+): Promise<Learner> {
   const settings = Object.entries(flags.set ?? {}).map(([name, text]) => [name, optionValue(text)]);
   const options = {
     positive,
@@ -35,9 +41,8 @@ function learnerFor(table: Table, formula: FormulaInput, positive: Label | undef
     steps: flags.impute ? [impute()] : undefined,
     ...Object.fromEntries(settings),
   };
-  const wanted =
-    flags.task ?? impliedTask(formula, table) ?? taskOf(recipeOf(learnerNamed("baseline")(formula).spec, 1), table);
-  const factory = learnerNamed(flags.model ?? (wanted === "regression" ? "linear" : "logistic"));
+  const wanted = flags.task ?? impliedTask(formula, table) ?? taskOf(recipeOf(baseline(formula).spec, 1), table);
+  const factory = await learnerNamed(flags.model ?? (wanted === "regression" ? "linear" : "logistic"));
   const { tasks } = recipeOf(factory(formula, options).spec, 1);
   const learner = factory(formula, { task: flags.task ?? (tasks.includes(wanted) ? wanted : undefined), ...options });
   return flags.tune ? tuned(learner) : learner;
@@ -46,7 +51,7 @@ function learnerFor(table: Table, formula: FormulaInput, positive: Label | undef
 export async function fit(terminal: Terminal, source: string, typed: string, flags: FitFlags): Promise<void> {
   await checkOutputs([source], [flags.out]);
   const { table, formula, positive } = await readProblem(terminal, source, typed, flags);
-  const learner = learnerFor(table, formula, positive, flags);
+  const learner = await learnerFor(table, formula, positive, flags);
   const model = await withProgress(terminal, flags, (run) => learner.fit(table, run));
   await saveIfAsked(terminal, model, flags);
   await printResult(terminal, flags, model, () => model);

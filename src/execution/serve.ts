@@ -14,11 +14,12 @@ export function toFailure(error: unknown): Failure {
   return { code: "worker-failed", message: `A task failed: ${error instanceof Error ? error.stack : error}` };
 }
 
-/** Makes the current thread a member of its owner's pool, able to run these jobs. */
-export function serve(jobs: readonly AnyJob[]): void {
+/** Makes the current thread a member of its owner's pool, able to run these jobs once they have loaded. */
+export async function serve(loading: Promise<readonly AnyJob[]> | readonly AnyJob[]): Promise<void> {
   const grants = new Map<number, (index: number) => void>();
 
   async function work({ id, batch, counter }: Request & { type: "batch" }): Promise<void> {
+    const jobs = await loading;
     const ask = (): Promise<number> =>
       new Promise((resolve) => {
         grants.set(id, resolve);
@@ -37,9 +38,11 @@ export function serve(jobs: readonly AnyJob[]): void {
     reply({ type: "idle", id });
   }
 
+  // A browser drops the messages that arrive before there is a listener, so nothing is awaited until there is one.
   const reply = platform.connect((request) => {
     if (request.type === "grant") grants.get(request.id)?.(request.index);
     else work(request).catch((error) => reply({ type: "failure", id: request.id, failure: toFailure(error) }));
   });
+  await loading;
   reply({ type: "ready" });
 }

@@ -4,7 +4,7 @@ import type { MetricInput } from "../metrics/index.ts";
 import type { Resampling } from "../resampling/index.ts";
 import { impute } from "../steps/index.ts";
 import { tuned } from "../validation/index.ts";
-import { catalogue, learnerNamed } from "./catalogue.ts";
+import { learnerNamed, loadCatalogue } from "./catalogue.ts";
 import type { Survey } from "./problem.ts";
 
 export interface CandidateSettings {
@@ -27,13 +27,15 @@ function candidate(factory: AnyLearnerFactory, problem: Survey, settings: Candid
 }
 
 /** By name: the families asked for, or else all that suit the problem, each tuned as it suggests. */
-export function candidatesFor(
+export async function candidatesFor(
   problem: Survey,
   names: readonly string[] | undefined,
   settings: CandidateSettings,
-): Record<string, Learner> {
-  const factories =
-    names?.map(learnerNamed) ??
-    catalogue.filter(({ family }) => family.tasks.includes(problem.task) && family.suggest?.(problem) !== undefined);
+): Promise<Record<string, Learner>> {
+  const factories = names
+    ? await Promise.all(names.map(learnerNamed))
+    : (await loadCatalogue()).filter(
+        ({ family }) => family.tasks.includes(problem.task) && family.suggest?.(problem) !== undefined,
+      );
   return Object.fromEntries(factories.map((factory) => [factory.family.name, candidate(factory, problem, settings)]));
 }

@@ -1,4 +1,4 @@
-export { catalogue, learnerNamed, registerCatalogue } from "./catalogue.ts";
+export { learnerNamed, loadCatalogue, loadFamily } from "./catalogue.ts";
 export type { Caution } from "./cautions.ts";
 export { workerJobs } from "./jobs.ts";
 export { fullFormula, impliedTask } from "./problem.ts";

@@ -134,7 +134,7 @@ export async function study(data: TableLike, formulaOrResponse: FormulaInput, op
   const { outer, inner } = plansFor(train.rowCount, { group, time }, folds);
   const learners: Record<string, Learner> = {
     baseline: baseline(formula, common),
-    ...candidatesFor(problem, models, { formula, options: common, resampling: inner, metric }),
+    ...(await candidatesFor(problem, models, { formula, options: common, resampling: inner, metric })),
   };
 
   const comparison = await compare(learners, train, { ...run, resampling: outer, metric, level: LEVEL });

@@ -74,7 +74,7 @@ export interface Prediction {
 /** A worker does one of three jobs: it holds a table that it has read, trains once, or holds a model. */
 export interface Calls {
   read(source: Source): Promise<Reading>;
-  offer(response: string, task: Task | undefined): Offer;
+  offer(response: string, task: Task | undefined): Promise<Offer>;
   train(source: Source, choices: Choices): Promise<Outcome>;
   load(modelFile: Uint8Array): void;
   predict(cells: readonly Cell[]): Promise<Prediction>;

@@ -1,9 +1,10 @@
 import { linkSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { evaluate, loadModel, readTable } from "../../src/index.ts";
-import { catalogue } from "../../src/study/index.ts";
+import { loadCatalogue } from "../../src/study/index.ts";
 import { foldwise, scratchFolder } from "../support/command.ts";
 
+const catalogue = await loadCatalogue();
 const file = scratchFolder();
 // Least squares on these rows: intercept 2.2 and slope 0.6.
 const line = file("line.csv", "x,y,note\n1,2,1\n2,4,about 12\n3,5,3\n4,4,4\n5,5,5\n");

@@ -1,5 +1,5 @@
 import { random } from "../../src/index.ts";
-import { catalogue } from "../../src/study/index.ts";
+import { loadCatalogue } from "../../src/study/index.ts";
 
 /**
  * What the suite may assume of a family beyond the invariants of all. A family that is not listed is taken to be
@@ -31,7 +31,7 @@ const traits = {
 const responses = { regression: ["amount"], classification: ["answer", "kind"] };
 
 /** Every family of the catalogue, once for each kind of response that it takes. */
-export const subjects = catalogue.flatMap((factory) => {
+export const subjects = (await loadCatalogue()).flatMap((factory) => {
   const { name, tasks } = factory.family;
   const { options, tolerance = 1e-6, ...known } = traits[name] ?? {};
   return tasks.flatMap((task) =>

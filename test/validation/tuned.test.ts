@@ -193,9 +193,7 @@ describe("nested", () => {
     const { createContext } = await import("../../src/execution/index.ts");
     const run = async (batch, onOutput) => {
       const { job, shared, inputs, seed } = structuredClone(batch);
-      const runTask = workerJobs()
-        .find(({ name }) => name === job)
-        .start(shared);
+      const runTask = (await workerJobs()).find(({ name }) => name === job).start(shared);
       for (const index of [...inputs.keys()].reverse()) {
         onOutput(index, structuredClone(await runTask(inputs[index], createContext({ seed, threads: 1 }))));
       }

@@ -3,7 +3,7 @@ import { codeColumn, printName } from "../../formula/index.ts";
 import { recipeOf, resolveDot, type Task, taskOf } from "../../learner/index.ts";
 import { metricNames } from "../../metrics/index.ts";
 import { baseline } from "../../models/baseline/index.ts";
-import { catalogue, impliedTask } from "../../study/index.ts";
+import { impliedTask, loadCatalogue } from "../../study/index.ts";
 import { columnSummary, describeTable, type Table } from "../../table/index.ts";
 import type { Choices, Offer, Reading } from "../protocol.ts";
 
@@ -22,13 +22,13 @@ export function readingOf(table: Table): Reading {
   return { size, columns, notes: table.notes };
 }
 
-export function offerFor(table: Table, response: string, wanted: Task | undefined): Offer {
+export async function offerFor(table: Table, response: string, wanted: Task | undefined): Promise<Offer> {
   const formula = { response };
   const task = taskOf(recipeOf(baseline(formula, { task: wanted ?? impliedTask(formula, table) }).spec, 1), table);
   const classes = task === "classification" ? codeColumn(table.stored(response)).levels : [];
   return {
     task,
-    models: catalogue
+    models: (await loadCatalogue())
       .filter(({ family }) => family.tasks.includes(task) && family.name !== "baseline")
       .map(({ family }) => family.name)
       .sort(),
