@@ -32,3 +32,8 @@ export function alignColumns(rows: readonly (readonly string[])[], align = "l"):
 export function printable<Result extends object>(result: Result, print: (result: Result) => string): Result {
   return Object.defineProperty(result, "toString", { value: (): string => print(result) });
 }
+
+/** The paragraphs of a printed result that are not empty, and then its notes. */
+export function withNotes(paragraphs: readonly (string | undefined)[], notes: readonly string[]): string {
+  return [...paragraphs, notes.map((note) => `Note: ${note}`).join("\n")].filter(Boolean).join("\n\n");
+}

@@ -9,17 +9,11 @@ import {
   printable,
   quote,
   wholeNumber,
+  withNotes,
 } from "../common/index.ts";
 import { countTrainingRows, type Model } from "../learner/index.ts";
 import { drawDistinct, fastRandom, hashSeed, mean, seedSchema, variance } from "../math/index.ts";
-import {
-  type MetricInput,
-  metricOption,
-  resolveMetric,
-  scorableRows,
-  takeScored,
-  withNotes,
-} from "../metrics/index.ts";
+import { type MetricInput, metricOption, resolveMetric, scorableRows, takeScored } from "../metrics/index.ts";
 import { asTable, type TableLike, takeColumn } from "../table/index.ts";
 import { rowsToScore, scoredOf, takeTruth, trainingNotes, truthOf, weightsOption } from "../validation/index.ts";
 import { atMost, type Inputs, inputPosition, inputsOf, predictInputs, takeInputs } from "./inputs.ts";

@@ -1,9 +1,8 @@
 import { didYouMean, quote } from "../common/index.ts";
-import { type CategoryColumn, type ColumnType, labelKey, type Table } from "../table/index.ts";
+import { type CategoryColumn, type ColumnType, labelKey, MILLISECONDS_PER_DAY, type Table } from "../table/index.ts";
 import { matchArguments, truthOf } from "./arguments.ts";
 import type { Expression, Instruction } from "./expression.ts";
 import { BINARY, type BinaryName, isBinary, isUnary, UNARY, type UnaryName } from "./functions.ts";
-import { DAY_MILLISECONDS } from "./levels.ts";
 import { type Call, type Chain, errorAt, type Span, type Syntax, ungrouped } from "./syntax.ts";
 
 /** An expression with the type of its values. Only a plain column is ever a category. */
@@ -88,7 +87,7 @@ function compileTextComparison(chain: Chain, table: Table): Typed | undefined {
     const matches: Typed = { expression: [{ op: "matches", name: column.name, text, isExact }], type: "boolean" };
     return operator === "==" ? matches : unary("not", matches);
   }
-  const day = /^\d{4}-\d\d-\d\d$/.test(literal.value) ? Date.parse(literal.value) / DAY_MILLISECONDS : Number.NaN;
+  const day = /^\d{4}-\d\d-\d\d$/.test(literal.value) ? Date.parse(literal.value) / MILLISECONDS_PER_DAY : Number.NaN;
   if (other.type !== "date" || Number.isNaN(day)) {
     throw errorAt(chain.span, 'Compare a text column by == or !=, or a date column with a date such as "2024-01-31".');
   }

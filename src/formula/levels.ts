@@ -1,9 +1,7 @@
 import { allocate } from "../common/index.ts";
-import { type Column, type Label, labelKey, type NumericColumn } from "../table/index.ts";
+import { type Column, type Label, labelKey, MILLISECONDS_PER_DAY, type NumericColumn } from "../table/index.ts";
 import { MISSING, UNSEEN } from "./frame.ts";
 import { printLevel } from "./print.ts";
-
-export const DAY_MILLISECONDS = 86_400_000;
 
 /** Codes with the labels that they stand for. */
 export interface Coded {
@@ -14,7 +12,7 @@ export interface Coded {
 /** A stored number as a level: a date becomes its ISO text. */
 export function labelOf(value: number, type: Column["type"]): Label {
   if (type === "boolean") return value !== 0;
-  const date = type === "date" ? new Date(Math.round(value * DAY_MILLISECONDS)).toJSON() : null;
+  const date = type === "date" ? new Date(Math.round(value * MILLISECONDS_PER_DAY)).toJSON() : null;
   return date?.replace("T00:00:00.000Z", "") ?? value + 0;
 }
 

@@ -45,6 +45,8 @@ export interface FitContext extends Context {
   readonly brief: boolean;
   /** Adds a sentence to the model's notes. */
   readonly note: (text: string) => void;
+  /** For `grid`: the fold of each training row that `crossFit` will be given next, so that the two can share work. */
+  readonly plannedFolds?: () => Int32Array | undefined;
 }
 
 /** What a family learned, with all that it takes to read it. */

@@ -1,4 +1,4 @@
-import { allRows, checkOptions, counted, FoldwiseError, oneOf } from "../common/index.ts";
+import { allRows, checkOptions, counted, FoldwiseError, oneOf, withNotes } from "../common/index.ts";
 import { formulaText } from "../formula/index.ts";
 import type { ColumnSchema, Label, TableLike } from "../table/index.ts";
 import type { ModelFit, Output, Predictor, Task, Training } from "./family.ts";
@@ -151,8 +151,7 @@ export function createModel(record: ModelRecord, { training, addition }: ModelEx
       return withUnseen(toProbabilities(output, target), unseen);
     },
     toString: () => {
-      const notes = record.notes.map((note) => `Note: ${note}`).join("\n");
-      return [heading(model), family.summary(core.fit), addition?.summary?.(), notes].filter(Boolean).join("\n\n");
+      return withNotes([heading(model), family.summary(core.fit), addition?.summary?.()], record.notes);
     },
   };
   for (const hidden of ["record", "predict", "probabilities", "toString"])

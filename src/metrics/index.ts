@@ -21,7 +21,6 @@ export { exactInterval } from "./exact.ts";
 export { type ClassScores, type HasScored, labelOption, type PredictedValues } from "./inputs.ts";
 export { formatInterval, formatLevel, type Interval, levelOption } from "./interval.ts";
 export { classPosition, listClasses, matchClasses } from "./labels.ts";
-export { withNotes } from "./notes.ts";
 export { scorePredictions } from "./score.ts";
 export { type Metric, type Scored, scorableRows, takeScored } from "./scored.ts";
 export type { ClassRates } from "./tally.ts";

@@ -1,4 +1,4 @@
-import { alignColumns, counted, formatCount, formatNumber, printable } from "../common/index.ts";
+import { alignColumns, counted, formatCount, formatNumber, printable, withNotes } from "../common/index.ts";
 import { mean, quantile } from "../math/index.ts";
 import { asTable } from "./build.ts";
 import { type CategoryColumn, type Column, cellText, dateOfDays, type Label, type NumericColumn } from "./column.ts";
@@ -133,7 +133,7 @@ function printDescription({ rowCount, columns, notes }: TableDescription): strin
   ]);
   const grid = alignColumns([["column", "type", "missing", "distinct", "histogram", "values"], ...rows], "llrrll");
   const size = `${counted(rowCount, "row")}, ${counted(columns.length, "column")}`;
-  return [size, grid, notes.map((note) => `Note: ${note}`).join("\n")].filter(Boolean).join("\n\n");
+  return withNotes([size, grid], notes);
 }
 
 /** Each column's type, missing count, range or commonest levels, and histogram, with the reader's notes. */

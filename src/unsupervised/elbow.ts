@@ -1,5 +1,4 @@
-import { alignColumns, formatNumber, printable, wholeNumber } from "../common/index.ts";
-import { withNotes } from "../metrics/index.ts";
+import { alignColumns, formatNumber, printable, wholeNumber, withNotes } from "../common/index.ts";
 import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { MOST_CLUSTERS, searchOptions } from "./k-means.ts";

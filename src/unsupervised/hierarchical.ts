@@ -9,8 +9,8 @@ import {
   oneOf,
   printable,
   wholeNumber,
+  withNotes,
 } from "../common/index.ts";
-import { withNotes } from "../metrics/index.ts";
 import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { type Linkage, neighbourChain } from "./chain.ts";

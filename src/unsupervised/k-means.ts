@@ -10,10 +10,10 @@ import {
   type OptionSchemas,
   printable,
   wholeNumber,
+  withNotes,
 } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
 import { rowsWithValues } from "../formula/index.ts";
-import { withNotes } from "../metrics/index.ts";
 import { learnScaling, type Scaling } from "../steps/index.ts";
 import type { ColumnSchema, TableLike } from "../table/index.ts";
 import { centerSpace } from "./centers.ts";

@@ -1,6 +1,13 @@
-import { alignColumns, counted, FoldwiseError, formatNumber, printable, wholeNumber } from "../common/index.ts";
+import {
+  alignColumns,
+  counted,
+  FoldwiseError,
+  formatNumber,
+  printable,
+  wholeNumber,
+  withNotes,
+} from "../common/index.ts";
 import { checkCells } from "../formula/index.ts";
-import { withNotes } from "../metrics/index.ts";
 import { learnComponents, project } from "../steps/index.ts";
 import { fromColumns, type Table, type TableLike } from "../table/index.ts";
 import { measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";

@@ -1,4 +1,4 @@
-import { alignColumns, checkOptions, FoldwiseError, formatNumber, printable } from "../common/index.ts";
+import { alignColumns, checkOptions, FoldwiseError, formatNumber, printable, withNotes } from "../common/index.ts";
 import { formulaText } from "../formula/index.ts";
 import { type Learner, type LearnerSpec, specOf } from "../learner/index.ts";
 import { formatLevel, levelOption, type Metric, metricOption } from "../metrics/index.ts";
@@ -157,11 +157,11 @@ function comparisonText({ metric, level, ranking, notes }: Comparison): string {
     const against = [formatNumber(estimate), `${formatNumber(lower)} to ${formatNumber(upper)}`, formatNumber(p, 3)];
     return [name, formatNumber(mean), formatNumber(se), ...(place === 0 ? [] : against)];
   });
-  return [
-    settingText(ranking[0].result),
-    alignColumns([["", metric, "SE", "From best", `${formatLevel(level)} interval`, "p"], ...lines]),
-    notes.map((note) => `Note: ${note}`).join("\n"),
-  ]
-    .join("\n\n")
-    .trimEnd();
+  return withNotes(
+    [
+      settingText(ranking[0].result),
+      alignColumns([["", metric, "SE", "From best", `${formatLevel(level)} interval`, "p"], ...lines]),
+    ],
+    notes,
+  );
 }

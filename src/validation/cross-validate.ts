@@ -1,4 +1,12 @@
-import { alignColumns, checkOptions, counted, FoldwiseError, formatNumber, printable } from "../common/index.ts";
+import {
+  alignColumns,
+  checkOptions,
+  counted,
+  FoldwiseError,
+  formatNumber,
+  printable,
+  withNotes,
+} from "../common/index.ts";
 import { formulaText } from "../formula/index.ts";
 import {
   describeUnseen,
@@ -126,11 +134,11 @@ function crossValidationText(result: CrossValidation): string {
     name,
     ...[mean, se, pooled].map((figure) => formatNumber(figure)),
   ]);
-  return [
-    `${result.learner}: ${result.formula}\n${settingText(result)}`,
-    alignColumns([["", "Mean", "SE", "Pooled"], ...lines]),
-    result.notes.map((note) => `Note: ${note}`).join("\n"),
-  ]
-    .join("\n\n")
-    .trimEnd();
+  return withNotes(
+    [
+      `${result.learner}: ${result.formula}\n${settingText(result)}`,
+      alignColumns([["", "Mean", "SE", "Pooled"], ...lines]),
+    ],
+    result.notes,
+  );
 }

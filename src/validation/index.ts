@@ -22,7 +22,7 @@ export {
 export { type ValidationCurve, type ValidationCurveOptions, validationCurve } from "./flexibility/validation-curve.ts";
 export type { FoldResult } from "./held-out.ts";
 export { validationJobs } from "./jobs.ts";
-export { candidateText, type Planning } from "./tuning/candidates.ts";
+export { candidateText } from "./tuning/candidates.ts";
 export type { Candidate, Grid } from "./tuning/grid.ts";
 export { fitModel, type TunedOptions, tuned, wholeScope } from "./tuning/tuned.ts";
 export type { CandidateScores, Tuning } from "./tuning/tuning.ts";

@@ -1,5 +1,5 @@
-import { alignColumns, counted, formatCount, formatNumber, quote } from "../../common/index.ts";
-import { formatInterval, formatLevel, withNotes } from "../../metrics/index.ts";
+import { alignColumns, counted, formatCount, formatNumber, quote, withNotes } from "../../common/index.ts";
+import { formatInterval, formatLevel } from "../../metrics/index.ts";
 import type { Bootstrap, BootstrapTerm } from "./bootstrap.ts";
 import { type Draws, LEAST_GROUPS } from "./samples.ts";
 

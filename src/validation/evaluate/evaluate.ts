@@ -10,6 +10,7 @@ import {
   type OptionSchemas,
   printable,
   quote,
+  withNotes,
 } from "../../common/index.ts";
 import { coreOf, countTrainingRows, describeUnseen, type Model, type UnseenLevel } from "../../learner/index.ts";
 import { seedSchema } from "../../math/index.ts";
@@ -25,7 +26,6 @@ import {
   resolveMetric,
   type Scored,
   takeScored,
-  withNotes,
 } from "../../metrics/index.ts";
 import { asTable, type Label, type TableLike } from "../../table/index.ts";
 import { populationOf } from "../bootstrap/samples.ts";

@@ -15,12 +15,6 @@ import {
   sampleGrid,
 } from "./grid.ts";
 
-/** What a family's `grid` may learn from its context. */
-export interface Planning {
-  /** The folds that `crossFit` is likely to be given next, so that the two can share work. */
-  readonly plannedFolds?: () => Int32Array | undefined;
-}
-
 /** Where candidates come from. */
 export interface Search {
   readonly grid?: Grid;

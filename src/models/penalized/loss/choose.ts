@@ -1,7 +1,6 @@
 import { allRows } from "../../../common/index.ts";
 import { type Context, runTasks } from "../../../execution/index.ts";
-import type { Training } from "../../../learner/index.ts";
-import type { Planning } from "../../../validation/index.ts";
+import type { FitContext, Training } from "../../../learner/index.ts";
 import { entriesByFold, type MomentTree, momentsJob, momentsOfAll, momentTree } from "./fold-moments.ts";
 import type { Loss } from "./loss.ts";
 import { MomentLoss } from "./moment-loss.ts";
@@ -9,7 +8,7 @@ import { type Moments, mergeMoments, momentsOf } from "./moments.ts";
 import { RowLoss } from "./row-loss.ts";
 import type { Sample } from "./sample.ts";
 
-type PlanningContext = Context & Planning;
+type PlanningContext = Context & Pick<FitContext, "plannedFolds">;
 
 const MOST_MOMENT_COLUMNS = 2000;
 /** Rows × columns² in one task: a few milliseconds. */
