@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { createContext } from "../../src/execution/index.ts";
+import { Crew, createContext, crewBytes } from "../../src/execution/index.ts";
 import { boost } from "../../src/index.ts";
-import { Crew, crewBytes } from "../../src/models/boost/fit/crew.ts";
 import { planMemory } from "../../src/models/boost/fit/plan.ts";
 import { formulaFor, jobs, simulate } from "./support.ts";
 

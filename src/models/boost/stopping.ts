@@ -1,7 +1,7 @@
 import { gather } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
 import type { Training } from "../../learner/index.ts";
-import { drawDistinct, fastRandom, hashSeed } from "../../math/index.ts";
+import { dealFolds } from "../inner-folds/index.ts";
 import { type Course, runRounds } from "./fit/run.ts";
 import { objectiveOf } from "./objective.ts";
 import type { BoostOptions } from "./options.ts";
@@ -21,19 +21,6 @@ export interface Stopping {
   readonly heldOutRows: number;
   /** Whether the loss was still falling at the most rounds that are tried. */
   readonly isCutShort: boolean;
-}
-
-/** A fold for each training row. Classes are dealt out evenly, and the copies of a repeated row stay together. */
-function dealFolds({ rows, response, target, frame }: Training, seed: number): Uint8Array {
-  const foldOfRow = new Uint8Array(frame.rowCount).fill(FOLDS);
-  const dealt = new Int32Array(Math.max(1, target.classes.length));
-  for (const index of drawDistinct(fastRandom(hashSeed(seed)), rows.length)) {
-    if (foldOfRow[rows[index]] < FOLDS) continue;
-    const stratum = target.task === "regression" ? 0 : response[index];
-    // The last fold gets a class's first row, so a class with a single row is never the first to be held out.
-    foldOfRow[rows[index]] = FOLDS - 1 - (dealt[stratum]++ % FOLDS);
-  }
-  return Uint8Array.from(rows, (row) => foldOfRow[row]);
 }
 
 function subset(training: Training, keeps: (index: number) => boolean): Training {
@@ -66,7 +53,7 @@ export async function stopEarly(
   const { learningRate } = course.settings;
   const most = Math.min(MOST_ROUNDS, Math.ceil(MOST_TRAVEL / learningRate));
   const patience = options.patience ?? Math.max(LEAST_PATIENCE, Math.ceil(PATIENT_TRAVEL / learningRate));
-  const folds = dealFolds(training, context.seed);
+  const folds = dealFolds(training, FOLDS, context.seed);
   const curves: number[][] = [];
   let heldOutRows = 0;
   for (let fold = 0; fold < FOLDS && heldOutRows < ENOUGH_HELD_OUT; fold++) {

@@ -1,15 +1,10 @@
-import { allRows } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
-import type { Training } from "../../learner/index.ts";
 import { drawDistinct, fastRandom, hashSeed } from "../../math/index.ts";
-import { dealFolds } from "../inner-folds/index.ts";
-import { type Course, type Objective, sweep } from "./objective.ts";
+import type { Course, Objective } from "./objective.ts";
 import type { Settings } from "./options.ts";
 
 /** The two moments. */
 export const ADAM_VECTORS = 2;
-/** One of these is held out for early stopping. */
-const FOLDS = 10;
 /** A pass makes progress when it lowers the held-out loss by this share. */
 const PROGRESS = 1e-4;
 /** The rate halves after this many passes in a row without progress. */
@@ -22,7 +17,7 @@ function passMaker(
   batchSize: number,
   context: Context,
 ): (rate: number) => Promise<void> {
-  const { routines, at, length } = objective.network;
+  const { routines, at, length } = objective.team.network;
   const stream = fastRandom(hashSeed(context.seed, 2));
   const ridge = objective.ridge / rows.length;
   // Batches of nearly equal size, since a last one of a few rows would take a full step on little evidence.
@@ -34,7 +29,7 @@ function passMaker(
     for (let index = 0; index < order.length; index++) order[index] = rows[order[index]];
     for (let batch = 0; batch < batches; batch++) {
       const members = order.subarray(boundary(batch), boundary(batch + 1));
-      await sweep(objective, members, true, context);
+      await objective.team.sweep(members, true, context);
       steps++;
       const corrected = (rate * Math.sqrt(1 - 0.999 ** steps)) / (1 - 0.9 ** steps);
       routines.adam(at.weights, at.gradient, at.spare, length, 1 / members.length, ridge, corrected);
@@ -42,16 +37,15 @@ function passMaker(
   };
 }
 
-/** Mini-batch steps. With early stopping, it ends on the weights that predicted the held-out rows best. */
+/** Mini-batch steps. Given folds, it holds out the first, and ends on the weights that predicted it best. */
 export async function runAdam(
   objective: Objective,
-  training: Training,
+  folds: Uint8Array | undefined,
   settings: Settings,
   context: Context,
 ): Promise<Course> {
-  const { weights } = objective.network;
-  const all = allRows(training.rows.length);
-  const folds = settings.earlyStopping ? dealFolds(training, FOLDS, context.seed) : undefined;
+  const { weights } = objective.team.network;
+  const all = objective.rows;
   const heldOut = all.filter((row) => folds?.[row] === 0);
   const pass = passMaker(
     objective,
@@ -68,7 +62,7 @@ export async function runAdam(
   let idle = 0;
   for (let passes = 1; passes <= settings.iterations && idle < settings.patience; passes++) {
     await pass(rate);
-    const loss = await sweep(objective, heldOut, false, context);
+    const loss = await objective.team.sweep(heldOut, false, context);
     idle = loss < (1 - PROGRESS) * best.loss ? 0 : idle + 1;
     if (loss < best.loss) best = { loss, passes, weights: weights.slice() };
     if (idle > 0 && idle % PASSES_BEFORE_SLOWING === 0) rate /= 2;

@@ -3,7 +3,7 @@ import { counted, formatNumber, type StoredSchema, storedCount } from "../../com
 import type { Layout } from "../../formula/index.ts";
 import type { Family, ModelFit, Target, Training } from "../../learner/index.ts";
 import { unitsSchema } from "../standardized/index.ts";
-import { fitNetwork, type NetworkState } from "./fit.ts";
+import { fitNetwork, type NetworkState, networkJob } from "./fit.ts";
 import { isHidden, type NeuralNetOptions, neuralNetOptions, type Settings, settingsOf } from "./options.ts";
 import { networkPredictor } from "./predict.ts";
 import { networkDesign, shapeOf } from "./shape.ts";
@@ -100,9 +100,11 @@ function stateSchema(layout: Layout, target: Target): StoredSchema<NetworkState>
 async function grid({ rows }: Training, options: NeuralNetOptions): Promise<NeuralNetOptions[]> {
   const isLarge = rows.length > MOST_ROWS_FOR_FINE_GRID;
   const sizes = options.hidden === undefined ? (isLarge ? [8, 24] : [2, 4, 12]).map((hidden) => ({ hidden })) : [{}];
+  const { decay } = settingsOf(options);
+  const factors = isLarge ? [1 / 3, 10 / 3] : [1 / 10, 1 / 3, 1, 10 / 3];
   const decays =
-    options.decay === undefined ? (isLarge ? [0.1, 1] : [0.03, 0.1, 0.3, 1]).map((decay) => ({ decay })) : [{}];
-  return decays.flatMap((decay) => sizes.map((size) => ({ ...size, ...decay })));
+    options.decay === undefined ? factors.map((factor) => ({ decay: Number((factor * decay).toPrecision(2)) })) : [{}];
+  return decays.flatMap((penalty) => sizes.map((size) => ({ ...size, ...penalty })));
 }
 
 /** Fewer layers, then fewer units, then more decay. */
@@ -117,6 +119,7 @@ export const neuralNetFamily: Family<NeuralNetOptions, NetworkState, NeuralNetFi
   options: /* @__PURE__ */ neuralNetOptions(),
   tasks: ["regression", "classification"],
   missing: "drop",
+  jobs: [networkJob],
   fit: fitNetwork,
   predictor: networkPredictor,
   fields,

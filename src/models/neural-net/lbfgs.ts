@@ -1,5 +1,4 @@
 // Limited-memory BFGS (Liu and Nocedal, 1989), with a line search for the weak Wolfe conditions.
-import { allRows } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
 import type { Network } from "./network.ts";
 import { type Course, type Objective, penalizedLoss } from "./objective.ts";
@@ -21,8 +20,38 @@ interface Pair {
   readonly curvature: number;
 }
 
+/**
+ * Logistic units average about a half, which ties each weight that reads one to its unit's bias. Measuring from that
+ * half is a change of variables T that unties them, and this multiplies a vector by TTᵀ, the first guess at H.
+ */
+function precondition({ shape, workspace: { values } }: Network, vector: number): void {
+  if (shape.activation !== "logistic") return;
+  for (const { inputs, units, start } of shape.layers.slice(1)) {
+    for (let unit = 0, bias = vector + start; unit < units; unit++, bias += inputs + 1) {
+      let sum = 0;
+      for (let weight = bias + 1; weight <= bias + inputs; weight++) {
+        values[weight] -= values[bias] / 2;
+        sum += values[weight];
+      }
+      values[bias] -= sum / 2;
+    }
+  }
+}
+
+/** The size of the first guess at H: the latest step's inverse curvature, or at first, what makes a step of about 1. */
+function scaleOf(network: Network, latest: Pair | undefined): number {
+  const { workspace, at, length } = network;
+  const vector = latest?.change ?? at.gradient;
+  workspace.values.copyWithin(at.spare, vector, vector + length);
+  precondition(network, at.spare);
+  const squares = workspace.dot(vector, at.spare, length);
+  return latest ? latest.curvature / squares : 1 / Math.sqrt(squares);
+}
+
 /** The two-loop recursion, which leaves −H·gradient in the first spare vector. */
-function findDirection({ workspace, at, length }: Network, pairs: readonly Pair[]): void {
+function findDirection(network: Network, pairs: readonly Pair[]): void {
+  const { workspace, at, length } = network;
+  const scale = scaleOf(network, pairs.at(-1));
   const { values, dot, axpy, standardize } = workspace;
   const direction = at.spare;
   values.copyWithin(direction, at.gradient, at.gradient + length);
@@ -32,10 +61,7 @@ function findDirection({ workspace, at, length }: Network, pairs: readonly Pair[
     shares[index] = dot(step, direction, length) / curvature;
     axpy(-shares[index], change, direction, length);
   }
-  const latest = pairs.at(-1);
-  const scale = latest
-    ? latest.curvature / dot(latest.change, latest.change, length)
-    : 1 / Math.sqrt(dot(direction, direction, length));
+  precondition(network, direction);
   standardize(direction, 0, -scale, length);
   for (const [index, { step, change, curvature }] of pairs.entries()) {
     axpy(-shares[index] - dot(change, direction, length) / curvature, step, direction, length);
@@ -72,11 +98,10 @@ async function searchLine(
 }
 
 export async function runLbfgs(objective: Objective, mostIterations: number, context: Context): Promise<Course> {
-  const { network, data } = objective;
+  const { network } = objective.team;
   const { at, length } = network;
   const { values, dot, axpy } = network.workspace;
-  const rows = allRows(data.response.length);
-  const evaluate = (): Promise<number> => penalizedLoss(objective, rows, context);
+  const evaluate = (): Promise<number> => penalizedLoss(objective, context);
   const pairs: Pair[] = [];
   const losses = [await evaluate()];
   for (let iterations = 1, slot = 0; ; iterations++) {

@@ -1,5 +1,5 @@
 import { networkKernel } from "../../kernels/index.ts";
-import { routinesOn, takeWorkspace, type Workspace, wholeEights } from "../../math/index.ts";
+import { padded, routinesOn, takeWorkspace, type Workspace } from "../../math/index.ts";
 import type { Standardized } from "../standardized/index.ts";
 import type { Shape } from "./shape.ts";
 
@@ -36,7 +36,7 @@ export class Network {
   readonly length: number;
   readonly weights: Float64Array;
   readonly gradient: Float64Array;
-  private readonly shape: Shape;
+  readonly shape: Shape;
   private readonly outputCount: number;
   /** Where the inputs of each layer are. */
   private readonly signals: number[] = [];
@@ -46,7 +46,7 @@ export class Network {
   /** A solver may ask for spare vectors as long as the weights, which start as zeros. */
   constructor(shape: Shape, spareVectors = 0) {
     const { layers, weightCount } = shape;
-    const length = wholeEights(weightCount);
+    const length = padded(weightCount);
     this.outputCount = layers[layers.length - 1].units;
     this.widest = Math.max(...layers.map(({ units }) => units));
     [this.workspace, this.at] = takeWorkspace({

@@ -5,11 +5,11 @@ import { flag, numberIn, type OptionSchemas, oneOf, positiveNumber, wholeNumber 
 export interface NeuralNetOptions {
   /** The units of the hidden layer, or of each of several. Default 10. */
   readonly hidden?: number | readonly number[];
-  /** Of the hidden units. Default "logistic". */
+  /** Of the hidden units. Default: "logistic" in one layer, as in R's nnet, and "tanh" in several. */
   readonly activation?: "logistic" | "tanh" | "relu";
-  /** Times the sum of the squared weights, it is added to the total loss, as in R's nnet. Default 0.3. */
+  /** The penalty on the sum of the squared weights, as in R's nnet. Default 0.3 for logistic units, else 1.5. */
   readonly decay?: number;
-  /** Default: "lbfgs" up to 20,000 rows, and "adam" beyond or when one of its options is given. */
+  /** Default: "lbfgs" up to 50,000 rows, and "adam" beyond or when one of its options is given. */
   readonly solver?: "lbfgs" | "adam";
   /** The most steps of "lbfgs", or passes of "adam" over the rows. Default 300. */
   readonly iterations?: number;
@@ -29,7 +29,7 @@ export interface Settings extends Required<NeuralNetOptions> {
 
 const MOST_LAYERS = 20;
 const MOST_UNITS = 10_000;
-const MOST_ROWS_FOR_LBFGS = 20_000;
+const MOST_ROWS_FOR_LBFGS = 50_000;
 
 export function isHidden(value: unknown): boolean {
   const layers: unknown[] = Array.isArray(value) ? [...value.slice(0, MOST_LAYERS + 1)] : [value];
@@ -66,12 +66,15 @@ export function adamOptionsOf(options: NeuralNetOptions): string[] {
 }
 
 export function settingsOf(options: NeuralNetOptions, rowCount = 0): Settings {
-  const { hidden = 10, activation = "logistic", decay = 0.3, iterations = 300 } = options;
+  const hidden = [options.hidden ?? 10].flat();
+  const { activation = hidden.length > 1 ? "tanh" : "logistic", iterations = 300 } = options;
+  // Steeper units bend as much with smaller weights.
+  const { decay = activation === "logistic" ? 0.3 : 1.5 } = options;
   const { solver = rowCount > MOST_ROWS_FOR_LBFGS || adamOptionsOf(options).length > 0 ? "adam" : "lbfgs" } = options;
   const { batchSize = Math.min(200, Math.max(10, Math.ceil(rowCount / 50))) } = options;
   const { learningRate = 0.01, earlyStopping = true, patience = 10 } = options;
   return {
-    hidden: [hidden].flat(),
+    hidden,
     activation,
     decay,
     solver,

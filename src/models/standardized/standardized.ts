@@ -99,7 +99,9 @@ export function standardizeTraining(
   }
   checkCells(`The inputs of ${owner}`, rows.length, design.width);
   const units = learnUnits(design, training, treatment);
-  const response = training.response.map((value) => (value - units.responseCentre) / units.responseSpread);
+  const response = allocate<Float64Array>(Float64Array, rows.length);
+  for (let row = 0; row < rows.length; row++)
+    response[row] = (training.response[row] - units.responseCentre) / units.responseSpread;
   const inputs = standardInputs(design, units, frame, rows);
   return [{ width: design.width, inputs, response, weights: relativeWeights(training) }, units];
 }

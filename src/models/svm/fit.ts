@@ -59,6 +59,7 @@ async function solve({ data, settings, foldOfRow }: Work, pair: Pair, context: C
 
 export const machinesJob: Job<Work, Pair, Solved> = {
   name: "svm-machines",
+  local: true,
   start: (work: Work) => (pair: Pair, context: Context) => solve(work, pair, context),
 };
 

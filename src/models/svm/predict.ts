@@ -1,6 +1,6 @@
 import type { Frame } from "../../formula/index.ts";
 import type { Fit, Output, Predictor, Target } from "../../learner/index.ts";
-import { createWorkspace } from "../../math/index.ts";
+import { releaseWorkspace, takeWorkspace } from "../../math/index.ts";
 import { links } from "../linear-predictor/index.ts";
 import { restoreResponse, standardInputs } from "../standardized/index.ts";
 import { type SvmOptions, settingsOf, svmDesign } from "./options.ts";
@@ -45,21 +45,27 @@ export function deciderOf({ state, options, layout }: SvmFit): (frame: Frame, ro
   const { width } = design;
   const settings = settingsOf(options, width);
   const { vectors, machines, units, rows: origins } = settings.kernel === "linear" ? collapse(state, width) : state;
-  const queryAt = paddedCount(origins.length) * width;
-  const out = queryAt + paddedCount(1) * width;
-  const workspace = createWorkspace(out + paddedCount(origins.length));
-  const supports = new Points(workspace, workspace.values, 0, origins.length, width);
-  const query = new Points(workspace, workspace.values, queryAt, 1, width);
-  const kernelValues = workspace.values.subarray(out);
-  for (let point = 0; point < origins.length; point++) supports.set(point, vectors, point);
+  const length = paddedCount(origins.length);
+  const regions = { supports: length * width, query: paddedCount(1) * width, out: length };
+  // A browser allows few kernel memories, so a model keeps none: only its points, laid out for one.
+  let panels: Float64Array | undefined;
   return (frame, rows) => {
+    const [workspace, at] = takeWorkspace(regions);
+    const { values } = workspace;
+    const supports = new Points(workspace, values, at.supports, origins.length, width);
+    const query = new Points(workspace, values, at.query, 1, width);
+    if (panels) values.set(panels, at.supports);
+    else for (let point = 0; point < origins.length; point++) supports.set(point, vectors, point);
+    panels ??= values.slice(at.supports, at.query);
+    const kernelValues = values.subarray(at.out);
     const inputs = standardInputs(design, units, frame, rows);
     const decisions = new Float64Array(rows.length * machines.length);
     for (let row = 0, next = 0; row < rows.length; row++) {
       query.set(0, inputs, row);
-      supports.compare(query, 0, settings, out);
+      supports.compare(query, 0, settings, at.out);
       for (const machine of machines) decisions[next++] = decide(machine, kernelValues);
     }
+    releaseWorkspace(workspace);
     return decisions;
   };
 }

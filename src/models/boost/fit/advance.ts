@@ -1,6 +1,6 @@
+import type { Phase } from "../../../execution/index.ts";
 import { fastRandom, hashSeed } from "../../../math/index.ts";
 import { lossAt } from "../objective.ts";
-import type { Phase } from "./crew.ts";
 import { LOSS_CODES } from "./kernel.ts";
 import type { Shard } from "./plan.ts";
 import { ORDER, type Workspace } from "./workspace.ts";

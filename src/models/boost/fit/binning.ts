@@ -1,4 +1,4 @@
-import type { Phase } from "./crew.ts";
+import type { Phase } from "../../../execution/index.ts";
 import type { BinnedFeature, Shard } from "./plan.ts";
 import type { Workspace } from "./workspace.ts";
 

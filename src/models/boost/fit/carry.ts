@@ -1,6 +1,6 @@
 // Under squared loss a tree moves each row's gradient by its leaf's value times its weight. So the next root's
 // histogram follows from the leaves' histograms, without a pass over the rows.
-import type { Phase } from "./crew.ts";
+import type { Phase } from "../../../execution/index.ts";
 import { BIN_BYTES } from "./kernel.ts";
 import { GrowingNode } from "./nodes.ts";
 import { ORDER, type Site, type Workspace } from "./workspace.ts";

@@ -1,4 +1,4 @@
-import type { Phase } from "./crew.ts";
+import type { Phase } from "../../../execution/index.ts";
 import { TOTAL_BYTES } from "./plan.ts";
 import { ORDER, type Workspace } from "./workspace.ts";
 

@@ -1,7 +1,7 @@
 import { FoldwiseError, formatCount, formatNumber } from "../../../common/index.ts";
+import { crewBytes } from "../../../execution/index.ts";
 import type { Feature } from "../../../formula/index.ts";
 import { MOST_BINS } from "../options.ts";
-import { crewBytes } from "./crew.ts";
 import { BIN_BYTES, CANDIDATE, COLUMN_BYTES, NODE, SCRATCH_BYTES, SHUFFLE_BYTES } from "./kernel.ts";
 
 const MOST_BYTES = 2 ** 32;

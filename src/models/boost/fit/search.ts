@@ -1,4 +1,4 @@
-import type { Phase } from "./crew.ts";
+import type { Phase } from "../../../execution/index.ts";
 import { CANDIDATE, NODE } from "./kernel.ts";
 import { searchLevels } from "./levels.ts";
 import type { Plan } from "./plan.ts";

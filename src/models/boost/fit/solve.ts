@@ -1,5 +1,5 @@
+import type { Phase } from "../../../execution/index.ts";
 import { solveLeaf } from "../objective.ts";
-import type { Phase } from "./crew.ts";
 import { ORDER, type Workspace } from "./workspace.ts";
 
 /** Writes the errors and weights of the rows that a leaf learns from, and returns their number. */

@@ -1,7 +1,7 @@
+import { Crew, type Phase } from "../../../execution/index.ts";
 import { advancePhase } from "./advance.ts";
 import { binningPhase } from "./binning.ts";
 import { carryPhase } from "./carry.ts";
-import { Crew, type Phase } from "./crew.ts";
 import { dividePhase } from "./divide.ts";
 import { searchPhase } from "./search.ts";
 import { solvePhase } from "./solve.ts";

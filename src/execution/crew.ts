@@ -1,4 +1,4 @@
-import type { Context } from "../../../execution/index.ts";
+import type { Context } from "./job.ts";
 
 /** Work in a fixed number of chunks, which any thread may do in any order. */
 export interface Phase {
