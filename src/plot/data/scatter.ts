@@ -2,9 +2,9 @@ import { columnName, FoldwiseError, flag } from "../../common/index.ts";
 import { fastRandom, tQuantile } from "../../math/index.ts";
 import { formatLevel, levelOption } from "../../metrics/index.ts";
 import { asTable, type TableLike } from "../../table/index.ts";
-import { cloudMarks, cloudNote } from "../drawing/cloud.ts";
+import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { draw, readOptions } from "../drawing/figure.ts";
-import { band, line, type Span, seriesKeys } from "../drawing/marks.ts";
+import { band, line, type Span } from "../drawing/marks.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { RED, styleAt } from "../drawing/style.ts";
 import { axisOf, groupingOf, missingNote, rowsByGroup, type Variable, variableOf } from "./variable.ts";
@@ -88,6 +88,6 @@ export function scatterPlot(data: TableLike, given: ScatterOptions): Picture {
     cloudNote(table.rowCount),
     missingNote(table, members),
   ];
-  const keys = seriesKeys(grouping?.levels ?? [], "point");
+  const keys = cloudKeys(grouping?.levels, table.rowCount);
   return draw({ title: `${y.name} against ${x.name}`, panels, keys, legendTitle: group, notes }, options);
 }

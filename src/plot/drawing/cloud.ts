@@ -1,7 +1,8 @@
 import type * as Plot from "@observablehq/plot";
 import { formatCount } from "../../common/index.ts";
 import { fastRandom } from "../../math/index.ts";
-import { dots, type Point } from "./marks.ts";
+import type { Key } from "./legend.ts";
+import { dots, type Point, seriesKeys } from "./marks.ts";
 import { type Area, drawn } from "./render.ts";
 import { type Style, styleAt } from "./style.ts";
 import { tag } from "./svg.ts";
@@ -16,7 +17,7 @@ export interface Cloud {
 }
 
 const MOST_POINTS = 2500;
-const CELL = 5;
+const CELL = 4;
 const SHADES = 6;
 
 interface Cells {
@@ -75,6 +76,12 @@ export function cloudMarks(cloud: Cloud, more: Plot.DotOptions = {}): Plot.Marki
   }
   const look = xs.length > 600 ? { r: 2.2, fillOpacity: 0.5 } : { r: 2.8, fillOpacity: 0.7 };
   return members.flatMap((points, group) => [dots(points, styleOf(group), { ...look, ...more })]);
+}
+
+/** Cells are all round, so a large cloud's legend has no shapes. */
+export function cloudKeys(labels: readonly string[] | undefined, rowCount: number): Key[] {
+  const keys = seriesKeys(labels ?? [], "point");
+  return rowCount > MOST_POINTS ? keys.map((key) => ({ ...key, outline: undefined })) : keys;
 }
 
 export function cloudNote(rowCount: number): string | false {

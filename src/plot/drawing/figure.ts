@@ -2,6 +2,7 @@ import { checkOptions, FoldwiseError, formatCount, type OptionSchemas } from "..
 import { type Panel, panelMarkup } from "./panel.ts";
 import { type Captions, compose, PADDING, type Picture, type PictureOptions, pictureOptions } from "./picture.ts";
 import { moved } from "./svg.ts";
+import { widest } from "./text.ts";
 
 /** What a picture shows, before it is laid out. */
 export interface Figure extends Captions {
@@ -19,7 +20,9 @@ function naturalHeight({ panels, isSquare }: Figure, panelWidth: number): number
   const listed = 76 + rows * (rows > 20 ? 17 : ROW_HEIGHT);
   if (isSquare) return Math.max(panelWidth - 8, listed);
   if (panels.every(({ y }) => y.names && y.domain[0] > y.domain[1])) return Math.max(listed, 130);
-  return Math.max(panels.some(({ heading }) => heading) ? 225 : 200, listed, Math.min(0.6 * panelWidth + 30, 480));
+  const hasUprightNames = panels.some(({ x: { names = [] } }) => widest(names) * names.length > panelWidth);
+  const least = panels.some(({ heading }) => heading) ? 225 : 200;
+  return Math.max(least, listed, Math.min(0.6 * panelWidth + 30, 480)) + (hasUprightNames ? 70 : 0);
 }
 
 function columnCount(panelCount: number, width: number): number {

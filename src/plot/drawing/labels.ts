@@ -1,3 +1,4 @@
+import type { Point } from "./marks.ts";
 import type { Area } from "./render.ts";
 import { GREY } from "./style.ts";
 import { tag, textAt } from "./svg.ts";
@@ -8,6 +9,8 @@ export interface Callout {
   readonly text: string;
   readonly x: number;
   readonly y: number;
+  /** Where a straight line to the point starts, which no label should lie on. */
+  readonly from?: Point;
 }
 
 const SPACING = 13;
@@ -29,6 +32,14 @@ function spread(wanted: readonly number[], top: number, bottom: number): number[
   return crowds.flatMap(({ start, size }) => Array.from({ length: size }, (_, index) => start + index * SPACING));
 }
 
+/** How far out a callout's line gets within a line of text at this height. */
+function reachAt({ x, y, from }: Callout, height: number, side: number): number {
+  if (!from || height + SPACING / 2 < Math.min(y, from[1]) || height - SPACING / 2 > Math.max(y, from[1]))
+    return -Infinity;
+  const share = Math.min(1, (Math.abs(height - from[1]) + SPACING / 2) / Math.abs(y - from[1]));
+  return side * (from[0] + share * (x - from[0]));
+}
+
 /** Labels to one `side` of their points, each on a line of its own, and no farther out than `edge`. */
 export function calloutMarkup(callouts: readonly Callout[], side: 1 | -1, edge: number, area: Area): string {
   const sorted = callouts.toSorted((a, b) => a.y - b.y);
@@ -38,7 +49,13 @@ export function calloutMarkup(callouts: readonly Callout[], side: 1 | -1, edge: 
     area.bottom - 7,
   );
   const labels = sorted.map(({ text, x, y }, index) => {
-    const start = side * Math.min(side * x + REACH, side * edge - textWidth(text, 11));
+    const width = textWidth(text, 11);
+    const obstacles = sorted.map((other) => reachAt(other, heights[index], side)).sort((a, b) => a - b);
+    const clear = obstacles.reduce(
+      (at, obstacle) => (obstacle > at && obstacle < at + width + 3 * REACH ? obstacle : at),
+      side * x,
+    );
+    const start = side * Math.min(clear + REACH, side * edge - width);
     const leader = tag("path", {
       d: `M${x},${y}L${start - 2 * side},${heights[index]}`,
       stroke: GREY,

@@ -1,6 +1,6 @@
 import type { Ramp, Style } from "./style.ts";
 import { moved, tag, textAt } from "./svg.ts";
-import { numberText, shorten, textWidth } from "./text.ts";
+import { numberText, shorten, shortenAll, textWidth } from "./text.ts";
 
 /** One entry of a legend. */
 export interface Key extends Style {
@@ -23,6 +23,7 @@ export interface Block {
 
 const ROW_HEIGHT = 18;
 const GAP = 14;
+const INDENT = 22;
 const RAMP_STEPS = 30;
 
 function glyphMarkup({ glyph, color, dash, outline }: Key): string {
@@ -52,9 +53,13 @@ function rampBlock({ domain: [low, high], colorOf }: Ramp, room: number): Block 
 export function legendBlock({ legendTitle, keys = [], ramp }: Legend, width: number): Block {
   const title = (text: string): Block => captioned("", 0, `${text}:`, width / 2);
   const room = keys.length > 4 ? width / 2 - GAP : width;
+  const labels = shortenAll(
+    keys.map(({ label }) => label),
+    room - INDENT,
+  );
   const entries = [
     ...(legendTitle !== undefined && keys.length > 0 ? [title(legendTitle)] : []),
-    ...keys.map((key) => captioned(glyphMarkup(key), 22, key.label, room)),
+    ...keys.map((key, index) => captioned(glyphMarkup(key), INDENT, labels[index], room)),
     ...(ramp ? [title(ramp.label), rampBlock(ramp, width)] : []),
   ];
   if (entries.length === 0) return { markup: "", width, height: 0 };

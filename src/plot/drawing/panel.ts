@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { type Axis, ticksOf } from "./axis.ts";
 import { drawn, renderPlot } from "./render.ts";
 import { textAt } from "./svg.ts";
-import { LINE_HEIGHT, shorten, textWidth, widest, wrap } from "./text.ts";
+import { LINE_HEIGHT, shorten, shortenAll, textWidth, widest, wrap } from "./text.ts";
 import type { Tick } from "./ticks.ts";
 
 /** One pair of axes with its marks. */
@@ -29,7 +29,11 @@ interface Side {
 const TICK_ROOM = 10;
 
 function shortened(ticks: readonly Tick[], width: number): Tick[] {
-  return ticks.map(({ value, text }) => ({ value, text: shorten(text, width) }));
+  const texts = shortenAll(
+    ticks.map(({ text }) => text),
+    width,
+  );
+  return ticks.map(({ value }, index) => ({ value, text: texts[index] }));
 }
 
 function widthOf(ticks: readonly Tick[]): number {
@@ -38,7 +42,7 @@ function widthOf(ticks: readonly Tick[]): number {
 
 function leftSide(axis: Axis, width: number, height: number): Side {
   const count = axis.names ? height / 13 : Math.max(3, height / 55);
-  const ticks = shortened(ticksOf(axis, Math.floor(count)), 0.36 * width);
+  const ticks = shortened(ticksOf(axis, Math.floor(count)), axis.names ? Math.min(0.36 * width, 210) : Infinity);
   const label = wrap(axis.label, height, 2);
   return { ticks, label, margin: widthOf(ticks) + TICK_ROOM + 6 + label.length * LINE_HEIGHT };
 }
@@ -50,7 +54,7 @@ function bottomSide(axis: Axis, width: number, height: number): Side {
   if (axis.names) {
     const ticks = shortened(
       ticksOf(axis, Math.floor(width / 13)),
-      Math.max(0.3 * height, width / axis.names.length - 9),
+      Math.max(Math.min(0.3 * height, 160), width / axis.names.length - 9),
     );
     if (fits(ticks)) return { ticks, label, margin: margin + LINE_HEIGHT };
     return { ticks, label, margin: margin + widthOf(ticks), isUpright: true };

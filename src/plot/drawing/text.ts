@@ -42,6 +42,23 @@ export function shorten(text: string, width: number): string {
   return `${letters.slice(0, middle).join("")}…${letters.slice(middle).join("")}`;
 }
 
+/** The letters at the start that all share, back to the end of a word. */
+function sharedLength(texts: readonly (readonly string[])[]): number {
+  const differing = texts[0].findIndex((letter, at) => texts.some((text) => text[at] !== letter));
+  return texts[0].slice(0, differing).findLastIndex((letter) => /[^\p{L}\p{N}]/u.test(letter)) + 1;
+}
+
+/** Lines that fit. If that would make different ones look alike, the words that all start and end with go first. */
+export function shortenAll(texts: readonly string[], width: number): string[] {
+  const short = texts.map((text) => shorten(text, width));
+  if (new Set(short).size === new Set(texts).size) return short;
+  const letters = texts.map((text) => [...text]);
+  const [start, end] = [sharedLength(letters), sharedLength(letters.map((own) => own.toReversed()))];
+  return letters.map((own) =>
+    shorten(`${start ? "…" : ""}${own.slice(start, own.length - end).join("")}${end ? "…" : ""}`, width),
+  );
+}
+
 /** At most `mostLines` lines that fit, broken between words. */
 export function wrap(text: string, width: number, mostLines: number): string[] {
   const lines: string[] = [];

@@ -67,7 +67,10 @@ export function coefficientPlot(source: Model, given?: CoefficientPlotOptions): 
   const strongest = new Set(estimates.toSorted((a, b) => strength(b) - strength(a)).slice(0, top));
   const rows = estimates.filter((estimate) => strongest.has(estimate));
   const hasIntervals = rows.some(({ lower }) => Number.isFinite(lower));
-  const scale = model.task === "classification" && model.link !== "probit" ? "Coefficient (log-odds)" : "Coefficient";
+  const scale =
+    model.task === "classification" && ["logit", "softmax", undefined].includes(model.link)
+      ? "Coefficient (log-odds)"
+      : "Coefficient";
   const marks = [
     guide("x", 0),
     intervals(spansOf(rows), BLUE),

@@ -4,9 +4,9 @@ import { asTable, type TableLike } from "../../table/index.ts";
 import { jittered } from "../data/scatter.ts";
 import { axisOf, type Variable } from "../data/variable.ts";
 import { numberAxis, rowAxis } from "../drawing/axis.ts";
-import { cloudMarks, cloudNote } from "../drawing/cloud.ts";
+import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { draw, readOptions, shownNote } from "../drawing/figure.ts";
-import { dots, seriesKeys } from "../drawing/marks.ts";
+import { dots } from "../drawing/marks.ts";
 import type { Panel } from "../drawing/panel.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { styleAt } from "../drawing/style.ts";
@@ -52,7 +52,7 @@ export function discriminantPlot(source: Model, data: TableLike, given?: Picture
     }),
   );
   const marks = [cloudMarks({ xs: x.values, ys: jittered(y, 1), groups: response.values })];
-  const keys = seriesKeys(response.levels?.slice(0, MOST_CLASSES) ?? [], "point");
+  const keys = cloudKeys(response.levels?.slice(0, MOST_CLASSES), table.rowCount);
   const figure = {
     title: `Linear discriminants of ${response.name}`,
     keys,

@@ -7,7 +7,7 @@ import { GUIDE, guide, keyOf, line, type Point } from "../drawing/marks.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { drawn } from "../drawing/render.ts";
 import { GREY, styleAt } from "../drawing/style.ts";
-import { numberText, shorten, widest } from "../drawing/text.ts";
+import { numberText, shortenAll, widest } from "../drawing/text.ts";
 import { isSlope, termName } from "./coefficients.ts";
 import { modelWith } from "./model.ts";
 
@@ -29,7 +29,10 @@ export function pathPlot(source: Model, given?: PictureOptions): Picture {
     .sort((a, b) => Math.abs(b.end[1]) - Math.abs(a.end[1]));
   const lines = all.slice(0, MOST_LINES);
   const named = lines.slice(0, Math.min(MOST_NAMED, (options.height ?? Infinity) / 20));
-  const texts = named.map(({ name }) => shorten(name, 0.24 * (options.width ?? 640)));
+  const texts = shortenAll(
+    named.map(({ name }) => name),
+    0.24 * (options.width ?? 640),
+  );
   const names = drawn("names", (area) => {
     const callouts = named.map(({ end }, index) => ({ text: texts[index], x: area.x(end[0]), y: area.y(end[1]) }));
     return calloutMarkup(callouts, 1, Infinity, area);

@@ -5,10 +5,9 @@ import { asTable, type Label, type Table, type TableLike } from "../../table/ind
 import { jittered } from "../data/scatter.ts";
 import { axisOf, type Variable } from "../data/variable.ts";
 import { type Axis, extent, padded } from "../drawing/axis.ts";
-import { cloudMarks, cloudNote } from "../drawing/cloud.ts";
+import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { draw, readOptions, refuse } from "../drawing/figure.ts";
 import type { Legend } from "../drawing/legend.ts";
-import { seriesKeys } from "../drawing/marks.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { drawn } from "../drawing/render.ts";
 import { DARK, GREY, paleBlues, styleAt, tint } from "../drawing/style.ts";
@@ -95,7 +94,10 @@ function classSurface(model: Model, rows: Table, axes: readonly Axis[], response
   return {
     marks,
     fillOf,
-    legend: { legendTitle: response.name, keys: seriesKeys(response.levels?.slice(0, MOST_CLASSES) ?? [], "point") },
+    legend: {
+      legendTitle: response.name,
+      keys: cloudKeys(response.levels?.slice(0, MOST_CLASSES), response.values.length),
+    },
   };
 }
 

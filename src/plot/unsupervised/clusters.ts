@@ -6,7 +6,7 @@ import type { Elbow, KMeans, Silhouette } from "../../unsupervised/index.ts";
 import { jittered } from "../data/scatter.ts";
 import { axisOf, type Grouping, levelsOf, rowsByGroup, variableOf } from "../data/variable.ts";
 import { numberAxis, sizeAxis, wholeAxis } from "../drawing/axis.ts";
-import { cloudMarks, cloudNote } from "../drawing/cloud.ts";
+import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { checkKind, draw, kindOf, readOptions } from "../drawing/figure.ts";
 import { GUIDE, guide, joinedDots, keyOf, type Point, ring, seriesKeys, thinned } from "../drawing/marks.ts";
 import type { Panel } from "../drawing/panel.ts";
@@ -138,7 +138,7 @@ export function clusterPlot(result: KMeans, data: TableLike, given?: RegionOptio
     ),
   );
   const keys = [
-    ...seriesKeys(grouping.levels, "point"),
+    ...cloudKeys(grouping.levels, table.rowCount),
     ...(centres.length > 0 ? [keyOf("Centre", "ring", { color: INK })] : []),
   ];
   const figure = {

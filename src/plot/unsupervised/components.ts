@@ -5,14 +5,14 @@ import { literalTable } from "../../table/index.ts";
 import type { PrincipalComponents } from "../../unsupervised/index.ts";
 import { groupingOf, variableOf } from "../data/variable.ts";
 import { type Axis, extent, wholeAxis } from "../drawing/axis.ts";
-import { cloudMarks, cloudNote } from "../drawing/cloud.ts";
+import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { checkKind, draw, readOptions, shownNote } from "../drawing/figure.ts";
-import { calloutMarkup } from "../drawing/labels.ts";
-import { columnBars, joinedDots, keyOf, seriesKeys } from "../drawing/marks.ts";
+import { type Callout, calloutMarkup } from "../drawing/labels.ts";
+import { columnBars, joinedDots, keyOf } from "../drawing/marks.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
 import { drawn } from "../drawing/render.ts";
 import { BLUE, INK, styleAt, tint } from "../drawing/style.ts";
-import { numberText, percentText, shorten } from "../drawing/text.ts";
+import { numberText, percentText, shortenAll } from "../drawing/text.ts";
 import { type TopOptions, topOption } from "../results/importance.ts";
 import { checkOnePerRow, perRowOption } from "./per-row.ts";
 
@@ -56,14 +56,13 @@ export function screePlot(result: PrincipalComponents, given?: PictureOptions): 
 
 function arrowMarks(arrows: readonly Arrow[]): Plot.Markish {
   const names = drawn("names", (area) => {
-    const callouts = (side: 1 | -1): Parameters<typeof calloutMarkup>[0] =>
-      arrows
-        .filter(({ x }) => x >= 0 === side > 0)
-        .map(({ name, x, y }) => ({
-          text: shorten(name, 0.27 * (area.right - area.left)),
-          x: area.x(x),
-          y: area.y(y),
-        }));
+    const texts = shortenAll(
+      arrows.map(({ name }) => name),
+      0.24 * (area.right - area.left),
+    );
+    const from = [area.x(0), area.y(0)] as const;
+    const all = arrows.map(({ x, y }, index): Callout => ({ text: texts[index], x: area.x(x), y: area.y(y), from }));
+    const callouts = (side: number): Callout[] => all.filter(({ x }) => x >= from[0] === side > 0);
     return calloutMarkup(callouts(1), 1, area.right, area) + calloutMarkup(callouts(-1), -1, area.left + 3, area);
   });
   return [Plot.arrow(arrows, { x1: 0, y1: 0, x2: "x", y2: "y", stroke: INK, strokeWidth: 1.1, headLength: 9 }), names];
@@ -87,7 +86,7 @@ export function biplot(result: PrincipalComponents, given?: BiplotOptions): Pict
     .slice(0, top);
   // The arrows stop short of the sides, to leave room for their names.
   const stretch = Number(
-    (reach / Math.max(...loadings.map(({ x, y }) => Math.max(Math.abs(x) / 0.55, Math.abs(y) / 0.9)))).toPrecision(2),
+    (reach / Math.max(...loadings.map(({ x, y }) => Math.max(Math.abs(x) / 0.5, Math.abs(y) / 0.9)))).toPrecision(2),
   );
   const arrows = loadings.map(({ name, x, y }) => ({ name, x: stretch * x, y: stretch * y }));
   const [x, y] = [first, second].map(
@@ -102,6 +101,6 @@ export function biplot(result: PrincipalComponents, given?: BiplotOptions): Pict
     shownNote(top, result.columns.length, "longest", "arrows"),
     cloudNote(xs.length),
   ];
-  const keys = seriesKeys(grouping?.levels ?? [], "point");
+  const keys = cloudKeys(grouping?.levels, xs.length);
   return draw({ title: "Biplot", panels: [{ x, y, marks }], keys, notes, isSquare: true }, { width: 640, ...options });
 }
