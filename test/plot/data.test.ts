@@ -45,7 +45,10 @@ test("the bars of a histogram read as R's counts", () => {
 test("points lie at their values, and rows that cannot be drawn are counted", () => {
   const picture = scatterPlot(table({ x: [1, 2, 10, null], y: [-5, 30, 12, 1] }), { x: "x", y: "y" });
   const [x, y] = [rulerOf(picture, "x"), rulerOf(picture, "y")];
-  const points = find(picture, '[aria-label="dot"] circle').map((dot) => [x(numberOf(dot, "cx")), y(numberOf(dot, "cy"))]);
+  const points = find(picture, '[aria-label="dot"] circle').map((dot) => [
+    x(numberOf(dot, "cx")),
+    y(numberOf(dot, "cy")),
+  ]);
   expect(points.flat().map(Math.round)).toEqual([1, -5, 2, 30, 10, 12]);
   expect(textsOf(picture)).toContain("Left out: 1 row with a missing or infinite value.");
 });
@@ -73,13 +76,18 @@ test("a million rows give small pictures that keep a lone outlier", () => {
   const data = table({ x, y, group: draw().map((value) => Number(value > 0)) });
   const pictures = everyPlot(data).map((make) => make());
   for (const picture of pictures) expect(String(picture).length).toBeLessThan(100_000);
-  const cells = find(pictures[4], '[aria-label="cells"] path').flatMap((path) => path.getAttribute("d").match(/(?<= )\d+/g));
+  const cells = find(pictures[4], '[aria-label="cells"] path').flatMap((path) =>
+    path.getAttribute("d").match(/(?<= )\d+/g),
+  );
   expect(cells.filter((row) => Number(row) < 30)).toHaveLength(1);
 });
 
 test("any small table is drawn without a broken number, or refused clearly", () => {
   const number = fc.oneof(fc.constantFrom(0, 1, null), fc.double({ min: -1e12, max: 1e12, noNaN: true }));
-  const rows = fc.array(fc.record({ x: number, y: number, group: fc.constantFrom("a", "b", null) }), { minLength: 1, maxLength: 6 });
+  const rows = fc.array(fc.record({ x: number, y: number, group: fc.constantFrom("a", "b", null) }), {
+    minLength: 1,
+    maxLength: 6,
+  });
   const property = fc.property(rows, fc.constantFrom(0, 1e9), (given, shift) => {
     const data = given.map(({ x, y, group }) => ({ x: x === null ? null : x + shift, y, group }));
     for (const make of everyPlot(data)) {
@@ -107,9 +115,13 @@ test("thinning a line keeps its ends and extremes", () => {
 });
 
 test("shortened labels fit, and stay apart", () => {
-  const property = fc.property(fc.string({ unit: "grapheme", size: "large" }), fc.integer({ min: 40, max: 300 }), (text, width) => {
-    expect(textWidth(shorten(text, width))).toBeLessThanOrEqual(width + 1e-9);
-  });
+  const property = fc.property(
+    fc.string({ unit: "grapheme", size: "large" }),
+    fc.integer({ min: 40, max: 300 }),
+    (text, width) => {
+      expect(textWidth(shorten(text, width))).toBeLessThanOrEqual(width + 1e-9);
+    },
+  );
   fc.assert(property, { seed: 1 });
   const names = ["systolic", "diastolic"].map((kind) => `mean of the ${kind} pressure at rest`);
   expect(shortenAll(names, 80)).toEqual(["…systolic…", "…diastolic…"]);

@@ -12,7 +12,10 @@ const { plot } = plots;
 const [cars, penguins] = [await readTable("data/auto.csv"), await readTable("data/penguins.csv")];
 const run = { threads: 1 };
 const titleOf = (picture) => find(picture, "title")[0].textContent;
-const nodesOf = (picture) => find(picture, '[aria-label="node"]').map((node) => [...node.querySelectorAll("text")].map((text) => text.textContent));
+const nodesOf = (picture) =>
+  find(picture, '[aria-label="node"]').map((node) =>
+    [...node.querySelectorAll("text")].map((text) => text.textContent),
+  );
 
 test("a tree shows each node's class, probabilities, share and split, with yes on the side that the split names", async () => {
   const picture = plot(await tree("species ~ .", { maxDepth: 1 }).fit(penguins, run));
@@ -29,7 +32,10 @@ test("a tree shows each node's class, probabilities, share and split, with yes o
 test("a large tree folds to fit, and accounts for all of its leaves", async () => {
   const model = await tree("mpg ~ . - name", { cp: 0, minSplit: 2 }).fit(cars, run);
   const leavesOf = (picture) =>
-    nodesOf(picture).reduce((sum, lines) => sum + (lines.length === 2 ? 1 : Number(lines[2].match(/^(\d+) leaves$/)?.[1] ?? 0)), 0);
+    nodesOf(picture).reduce(
+      (sum, lines) => sum + (lines.length === 2 ? 1 : Number(lines[2].match(/^(\d+) leaves$/)?.[1] ?? 0)),
+      0,
+    );
   for (const width of [400, 1000]) {
     expect(numberOf(parse(plot(model, { width })), "width")).toBe(width);
     expect(leavesOf(plot(model, { width }))).toBe(model.leaves);
@@ -43,9 +49,18 @@ test.each([
   ["mpg ~ . - name", cars, "squares", r.numberSplits],
 ])("the lowest point of each split curve of %s is rpart's best split", async (formula, data, impurity, expected) => {
   const { nodes, record } = await tree(formula, { minLeaf: 1, minSplit: 20 }).fit(data, run);
-  const { training } = prepareFit(record.spec, data, Int32Array.from({ length: data.rowCount }, (_, row) => row), { seed: 1 });
+  const { training } = prepareFit(
+    record.spec,
+    data,
+    Int32Array.from({ length: data.rowCount }, (_, row) => row),
+    { seed: 1 },
+  );
   for (const { node, rows, columns, cuts, gains } of expected) {
-    const entries = entriesAt(nodes, nodes.findIndex(({ id }) => id === node), training);
+    const entries = entriesAt(
+      nodes,
+      nodes.findIndex(({ id }) => id === node),
+      training,
+    );
     expect(entries).toHaveLength(rows);
     for (const [index, column] of columns.entries()) {
       const values = training.frame.values[training.frame.layout.features.findIndex(({ name }) => name === column)];
@@ -79,7 +94,10 @@ test("each tile of a partition is labelled with what the tree predicts there", a
   const labels = find(picture, '[aria-label="partition"] text');
   expect(labels).toHaveLength(model.leaves);
   for (const label of labels) {
-    const place = { weight: rulerOf(picture, "x")(numberOf(label, "x")), year: rulerOf(picture, "y")(numberOf(label, "y")) };
+    const place = {
+      weight: rulerOf(picture, "x")(numberOf(label, "x")),
+      year: rulerOf(picture, "y")(numberOf(label, "y")),
+    };
     expect(Number(label.textContent)).toBeCloseTo(model.predict([place])[0], 1);
   }
 });
@@ -128,7 +146,10 @@ test("coefficients are drawn with their intervals", async () => {
   const picture = plot(await linear("mpg ~ horsepower").fit(cars, run));
   const bar = find(picture, '[aria-label="rule"] line').at(-1);
   // confint(lm(mpg ~ horsepower, cars))
-  expect(["x1", "x2"].map((end) => rulerOf(picture, "x")(numberOf(bar, end)))).toEqual([expect.closeTo(-0.1705, 3), expect.closeTo(-0.1452, 3)]);
+  expect(["x1", "x2"].map((end) => rulerOf(picture, "x")(numberOf(bar, end)))).toEqual([
+    expect.closeTo(-0.1705, 3),
+    expect.closeTo(-0.1452, 3),
+  ]);
 });
 
 test("a dendrogram has its leaves in the hierarchy's order", async () => {
@@ -136,14 +157,17 @@ test("a dendrogram has its leaves in the hierarchy's order", async () => {
   expect(textsOf(plot(hierarchy), '[aria-label="x-axis tick label"]').map(Number)).toEqual(hierarchy.dendrogram().rows);
 });
 
-test.each(Object.entries(catalogue).filter(([name]) => name !== "baseline"))("a saved %s is drawn over data", async (_, learner) => {
-  const task = learner.family.tasks.at(-1);
-  const response = task === "regression" || learner.family.name === "glm" ? "body_mass" : "species";
-  const fitted = await learner(`${response} ~ bill_len + bill_dep`).fit(penguins, run);
-  const model = await foldwise.loadModel(await foldwise.modelToBytes(fitted));
-  expect(titleOf(plot(model, { data: penguins }))).toBe(`Predicted ${response} by bill_len and bill_dep`);
-  expect(titleOf(plot(model, { data: penguins, x: "bill_dep" }))).toBe(`Fit of ${response} along bill_dep`);
-});
+test.each(catalogue.map((learner) => [learner.family.name, learner]).filter(([name]) => name !== "baseline"))(
+  "a saved %s is drawn over data",
+  async (_, learner) => {
+    const task = learner.family.tasks.at(-1);
+    const response = task === "regression" || learner.family.name === "glm" ? "body_mass" : "species";
+    const fitted = await learner(`${response} ~ bill_len + bill_dep`).fit(penguins, run);
+    const model = await foldwise.loadModel(await foldwise.modelToBytes(fitted));
+    expect(titleOf(plot(model, { data: penguins }))).toBe(`Predicted ${response} by bill_len and bill_dep`);
+    expect(titleOf(plot(model, { data: penguins, x: "bill_dep" }))).toBe(`Fit of ${response} along bill_dep`);
+  },
+);
 
 test("a picture of the wrong thing is refused by name", async () => {
   const model = await foldwise.knn("mpg ~ weight", { k: 5 }).fit(cars, run);
@@ -161,6 +185,8 @@ test("a picture of the wrong thing is refused by name", async () => {
     [() => plots.comparisonPlot(evaluation), /compare/],
   ];
   for (const [mistake, message] of mistakes) {
-    expect(mistake).toThrow(expect.objectContaining({ name: "FoldwiseError", message: expect.stringMatching(message) }));
+    expect(mistake).toThrow(
+      expect.objectContaining({ name: "FoldwiseError", message: expect.stringMatching(message) }),
+    );
   }
 });

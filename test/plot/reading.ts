@@ -13,7 +13,11 @@ export function textsOf(picture, within = "") {
 }
 
 export function shiftOf(element) {
-  return element.getAttribute("transform").match(/translate\((.*?),(.*?)\)/).slice(1).map(Number);
+  return element
+    .getAttribute("transform")
+    .match(/translate\((.*?),(.*?)\)/)
+    .slice(1)
+    .map(Number);
 }
 
 /** Turns pixels back into values as a reader would, from the first and last tick labels of a one-panel picture. */

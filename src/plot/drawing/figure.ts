@@ -20,7 +20,9 @@ function naturalHeight({ panels, isSquare }: Figure, panelWidth: number): number
   const listed = 76 + rows * (rows > 20 ? 17 : ROW_HEIGHT);
   if (isSquare) return Math.max(panelWidth - 8, listed);
   if (panels.every(({ y }) => y.names && y.domain[0] > y.domain[1])) return Math.max(listed, 130);
-  const hasUprightNames = panels.some(({ x: { names = [] } }) => widest(names) * names.length > panelWidth);
+  const hasUprightNames = panels.some(
+    ({ x: { names = [] } }) => widest(names.slice(0, 50)) * names.length > panelWidth,
+  );
   const least = panels.some(({ heading }) => heading) ? 225 : 200;
   return Math.max(least, listed, Math.min(0.6 * panelWidth + 30, 480)) + (hasUprightNames ? 70 : 0);
 }

@@ -1,3 +1,4 @@
+import { printName } from "../../formula/index.ts";
 import type { Model } from "../../learner/index.ts";
 import type { TreeFields } from "../../models/tree/index.ts";
 import type { Label } from "../../table/index.ts";
@@ -22,7 +23,7 @@ export function partitionOf(model: Model & Partial<TreeFields>, axes: readonly A
   const bounds: (readonly Range[])[] = [axes.map(({ domain }) => domain)];
   for (const [position, { split }] of nodes.entries()) {
     if (!split) continue;
-    const side = axes.findIndex(({ label }) => label === split.feature);
+    const side = axes.findIndex(({ label }) => split.feature === label || split.feature === printName(label));
     if (side < 0 || !("threshold" in split)) return undefined;
     const [low, high] = bounds[position][side];
     const cut = Math.min(high, Math.max(low, split.threshold));

@@ -30,12 +30,10 @@ const WIDEST_LABEL = 150;
 const GAP = 10;
 const DEEPEST_BY_DEFAULT = 9;
 
-/** Four digits, or for a large threshold its whole part and one more. */
+/** A short threshold stays exact, since rounding 37.935 would put rows of 37.93 or 37.94 on the wrong side. */
 function thresholdText(threshold: number): string {
-  return numberText(
-    threshold,
-    Math.abs(threshold) >= 1000 ? Math.min(15, Math.floor(Math.log10(Math.abs(threshold))) + 2) : 4,
-  );
+  const isShort = Number(threshold.toPrecision(9)) === Number(threshold.toPrecision(14));
+  return numberText(threshold, isShort ? 9 : 5);
 }
 
 function splitLines(split: TreeSplit): string[] {

@@ -78,7 +78,7 @@ export function dependencePlot(result: PartialDependence, given?: ResponseOption
   const { response, ...options } = readOptions("dependencePlot", given, { response: textOption() });
   checkKind("dependencePlot", result, "partialDependence");
   const grid = literalTable(result.grid);
-  const columns = result.columns.map((name) => variableOf(grid, name));
+  const columns = result.columns.map((name) => variableOf(grid, name, Infinity));
   const curves = result.curves.slice(0, MOST_CLASSES);
   const chance = curves.length > 1 ? "Mean probability" : `Mean probability of ${curves[0].class}`;
   const label = curves[0].class !== undefined ? chance : response ? `Mean predicted ${response}` : "Mean prediction";
