@@ -1,19 +1,47 @@
+import { relative, sep } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 
-const library = {
-  index: "src/index.ts",
-  plot: "src/plot/index.ts",
-  report: "src/report/index.ts",
-  worker: "src/study/worker.ts",
-};
-const shared: UserConfig = { dts: false, fixedExtension: false, logLevel: "warn", deps: { onlyBundle: false } };
+const library = { index: "src/index.ts", plot: "src/plot/index.ts", report: "src/report/index.ts" };
+const worker = "src/study/worker.ts";
+const queue = "src/queue/index.ts";
 
 // Development dependencies that the source imports are bundled, which keeps a user's install small.
+const shared: UserConfig = { dts: false, fixedExtension: false, logLevel: "warn", deps: { onlyBundle: false } };
+
+const LOADED_ON_DEMAND = /^src\/(cli|export|plot|queue|report|workbench|table\/read)\//;
+
+function isLibrary(file: string): boolean {
+  const path = relative(".", file).replaceAll(sep, "/");
+  return path.startsWith("src/") && path !== worker && !LOADED_ON_DEMAND.test(path);
+}
+
+// Node pays for each file that it loads, so all that `import "foldwise"` needs is one.
 export const nodeBuild: UserConfig = {
   ...shared,
-  entry: { ...library, queue: "src/queue/index.ts", cli: "src/cli/main.ts" },
+  entry: { ...library, worker, queue, cli: "src/cli/main.ts" },
   platform: "node",
   outDir: "dist/node",
+  deps: { ...shared.deps, alwaysBundle: ["valibot"] },
+  outputOptions: { codeSplitting: { groups: [{ name: "library", test: isLibrary }] }, comments: { jsdoc: false } },
 };
 
-export default defineConfig([nodeBuild, { ...shared, entry: library, platform: "browser", outDir: "dist/browser" }]);
+// A bundler splits a page's code by file, so each module stays one. They lie side by side, next to the worker.
+const browserBuild: UserConfig = {
+  ...shared,
+  entry: { ...library, worker },
+  platform: "browser",
+  outDir: "dist/browser",
+  unbundle: true,
+  outputOptions: {
+    entryFileNames: ({ name }) => `${name.replace(/^src\//, "").replaceAll("/", ".")}.js`,
+  },
+};
+
+const typesBuild: UserConfig = {
+  ...shared,
+  entry: { ...library, queue },
+  outDir: "dist/types",
+  dts: { emitDtsOnly: true },
+};
+
+export default defineConfig([nodeBuild, browserBuild, typesBuild]);

@@ -14,6 +14,16 @@ export default defineConfig({
           name: "system",
           globalSetup: "test/system/build.ts",
           include: ["test/system/**/*.test.ts"],
+          exclude: ["test/system/package/**"],
+        },
+      },
+      {
+        test: {
+          name: "package",
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+          globalSetup: "test/system/package/pack.ts",
+          include: ["test/system/package/*.test.ts"],
         },
       },
     ],

@@ -1,0 +1,3 @@
+import { loadModel } from "foldwise";
+
+globalThis.predict = async (bytes, rows) => [...(await loadModel(new Uint8Array(bytes))).predict(rows)];
