@@ -7,6 +7,8 @@ const shared: UserConfig = {
   outDir,
   platform: "browser",
   minify: true,
+  // A lazy chunk must never import an entry, which would take over the messages of whichever worker loads it.
+  inputOptions: { preserveEntrySignatures: "strict" },
   dts: false,
   fixedExtension: false,
   logLevel: "warn",
