@@ -6,7 +6,13 @@ const worker = "src/study/worker.ts";
 const queue = "src/queue/index.ts";
 
 // Development dependencies that the source imports are bundled, which keeps a user's install small.
-const shared: UserConfig = { dts: false, fixedExtension: false, logLevel: "warn", deps: { onlyBundle: false } };
+const shared: UserConfig = {
+  dts: false,
+  fixedExtension: false,
+  logLevel: "warn",
+  deps: { onlyBundle: false },
+  checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+};
 
 const LOADED_ON_DEMAND = /^src\/(cli|export|plot|queue|report|workbench|table\/read)\//;
 

@@ -15,6 +15,7 @@ export interface RunOptions {
   readonly executor?: Executor;
   /** Stops the work, which then rejects with the code `cancelled`. */
   readonly signal?: AbortSignal;
+  /** Called as the tasks of each stage finish. */
   readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -50,5 +51,6 @@ export interface Batch {
 
 /** Runs batches elsewhere. `run` reports each task's output once, in any order, and resolves after the last. */
 export interface Executor {
+  /** Runs every task of the batch, unless the signal stops it. */
   run(batch: Batch, onOutput: (index: number, output: unknown) => void, signal?: AbortSignal): Promise<void>;
 }

@@ -3,6 +3,7 @@ import type { AnyJob, Context } from "../execution/index.ts";
 import type { Frame, Layout } from "../formula/index.ts";
 import type { Label, TableLike } from "../table/index.ts";
 
+/** Whether a model predicts numbers or classes. */
 export type Task = "regression" | "classification";
 
 /** What a model predicts. */

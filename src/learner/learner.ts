@@ -13,6 +13,7 @@ import { checkSpecOptions, type LearnerSpec, registerFamily } from "./spec.ts";
 export interface Learner<Options extends object = object, Fitted extends Model = Model> {
   /** The recipe as plain data. */
   readonly spec: LearnerSpec & { readonly options: Options };
+  /** Learns a model from all rows of the table. */
   fit(data: TableLike, options?: RunOptions): Promise<Fitted>;
 }
 

@@ -23,6 +23,7 @@ export interface ModelRecord extends Fitted {
   readonly additions?: object;
 }
 
+/** The options of `predict` and `probabilities`. */
 export interface PredictOptions {
   /** Whether a level that the training rows lacked is refused, or only listed in the result's `unseen`. */
   readonly unseen?: "error" | "note";
@@ -51,6 +52,7 @@ export interface Model<T extends Task = Task> {
   predict(rows: TableLike, options?: PredictOptions): Predicted<T extends "regression" ? number : Label>;
   /** For each row, the probability of each class. */
   probabilities(rows: TableLike, options?: PredictOptions): Predicted<Record<string, number>>;
+  /** Its summary. */
   toString(): string;
 }
 

@@ -3,6 +3,7 @@ import { type Feature, finiteValues, listNames, MISSING, momentsOf } from "../fo
 import { type Derived, featureMaker, type StepKind } from "./kind.ts";
 import { medianOf } from "./median.ts";
 
+/** The options of `impute`. */
 export interface ImputeOptions {
   /** What fills a missing number. Default "median". A missing category becomes the commonest level. */
   readonly method?: "median" | "mean";

@@ -2,6 +2,7 @@ import { counted, numberIn, quote, wholeNumber } from "../common/index.ts";
 import type { CategoricalFeature } from "../formula/index.ts";
 import { type Derived, kept, type StepKind } from "./kind.ts";
 
+/** The options of `lumpRare`. */
 export interface LumpOptions {
   /** A level with a smaller share of the training rows is rare. Default 0.05, or 0 when `maxLevels` is given. */
   readonly minShare?: number;

@@ -3,6 +3,7 @@ import { hasGaps, type Layout, rowsWithValues } from "../formula/index.ts";
 import { learnComponents } from "./components.ts";
 import { type Derived, featureMaker, kept, type StepKind } from "./kind.ts";
 
+/** The options of `pca`. */
 export interface PcaOptions {
   /** How many components to keep, at most. When given, `variance` is not used. */
   readonly count?: number;

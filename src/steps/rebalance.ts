@@ -4,6 +4,7 @@ import type { Training } from "../learner/index.ts";
 import { drawDistinct, fastRandom, hashSeed } from "../math/index.ts";
 import { type Derived, kept, type Learned, type StepKind } from "./kind.ts";
 
+/** The options of `rebalance`. */
 export interface RebalanceOptions {
   /** Weigh the rare classes up (the default), sample the common ones "down", or repeat rows of the rare ones "up". */
   readonly method?: "weights" | "down" | "up";

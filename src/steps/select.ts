@@ -7,6 +7,7 @@ function keepVariables({ features }: Layout, isKept: (variable: string) => boole
   return { derived: features.flatMap((feature, from) => (isKept(feature.variable) ? kept(feature, from) : [])) };
 }
 
+/** The options of `selectBest`. */
 export interface SelectBestOptions {
   /** How many predictors to keep. Default 10. */
   readonly count?: number;
@@ -32,6 +33,7 @@ export const selectBestKind: StepKind<SelectBestOptions> = {
   },
 };
 
+/** The options of `dropNearConstant`. */
 export interface NearConstantOptions {
   /** A predictor is suspect when its commonest value is more than this many times as common as the next. Default 19. */
   readonly frequencyRatio?: number;

@@ -2,6 +2,7 @@ import { flag } from "../common/index.ts";
 import { kept, type StepKind } from "./kind.ts";
 import { learnScaling } from "./scaling.ts";
 
+/** The options of `standardize`. */
 export interface StandardizeOptions {
   /** Subtracts the mean. Default true. */
   readonly center?: boolean;

@@ -34,6 +34,7 @@ export interface CategoryColumn {
 /** The stored form of a column: plain data that threads share. */
 export type Column = NumericColumn | CategoryColumn;
 
+/** What kind of values a column holds. */
 export type ColumnType = Column["type"];
 
 /** A column's name and type, as a model remembers them. */

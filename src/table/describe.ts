@@ -26,6 +26,7 @@ export interface LevelCounts {
   readonly commonest: readonly { readonly level: Label; readonly count: number }[];
 }
 
+/** A column's name, type and gaps, with a summary that suits its type. */
 export type ColumnDescription = { readonly name: string; readonly missing: number; readonly distinct: number } & (
   | ({ readonly type: "number" } & Spread<number>)
   | ({ readonly type: "date" } & Spread<string>)

@@ -23,11 +23,17 @@ export interface Table {
   column(name: string): Cell[];
   /** One column as it is stored. */
   stored(name: string): Column;
+  /** The rows at these positions, in that order. */
   take(rowIndices: ArrayLike<number>): Table;
+  /** One object for each row. */
   toObjects(): Row[];
+  /** Only the named columns. */
   select(...names: (string | readonly string[])[]): Table;
+  /** All but the named columns. */
   drop(...names: (string | readonly string[])[]): Table;
+  /** The rows for which `keep` is truthy. */
   filter(keep: (row: Row, index: number) => unknown): Table;
+  /** Adds or replaces columns, each computed row by row. */
   derive(columns: Readonly<Record<string, (row: Row, index: number) => Cell | undefined>>): Table;
 }
 

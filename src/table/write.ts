@@ -4,6 +4,7 @@ import { isMissingValue } from "./cells/missing.ts";
 import { type Column, cellText, dateOfDays } from "./column.ts";
 import type { TableLike } from "./table.ts";
 
+/** The options of `csvText`. */
 export interface CsvOptions {
   /** Whether to start with the column names. The default is true. */
   readonly header?: boolean;

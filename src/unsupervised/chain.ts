@@ -4,6 +4,7 @@ import type { Join } from "./dendrogram.ts";
 import type { Points } from "./points.ts";
 import { Distances } from "./space.ts";
 
+/** How the distance between two clusters is measured. */
 export type Linkage = "single" | "complete" | "average" | "ward";
 
 const NO_ROW = -1;

@@ -41,7 +41,9 @@ export interface Hierarchy {
   readonly notes: readonly string[];
   /** Each row's cluster, numbered from 0 by first appearance. `null` for an incomplete row. */
   cut(where: Cut): (number | null)[];
+  /** How well each row sits in its cluster at this cut. */
   silhouette(where: Cut, options?: SilhouetteOptions): Silhouette;
+  /** The merges, laid out for drawing. */
   dendrogram(): Dendrogram;
 }
 

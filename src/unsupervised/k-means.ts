@@ -51,6 +51,7 @@ export interface KMeans {
   readonly notes: readonly string[];
   /** The nearest centre to each new row. */
   predict(rows: TableLike): (number | null)[];
+  /** How well each row sits in its cluster. */
   silhouette(options?: SilhouetteOptions): Silhouette;
 }
 

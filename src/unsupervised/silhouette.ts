@@ -16,6 +16,7 @@ export interface Silhouette {
   readonly rowCount: number;
 }
 
+/** The options of a clustering's `silhouette`. */
 export interface SilhouetteOptions {
   /** The work is quadratic, so with more rows than this a random sample of them is measured. Default 5,000. */
   readonly sampleSize?: number;

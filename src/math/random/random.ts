@@ -14,11 +14,13 @@ export interface RandomOptions {
 
 /** R's default random stream. Each call moves it on. */
 export interface Random {
-  /** One draw between 0 and 1, or `count` of them, as `runif`. */
+  /** One draw between 0 and 1. */
   uniform(): number;
+  /** `count` draws between 0 and 1, as `runif`. */
   uniform(count: number): number[];
-  /** One standard normal draw, or `count` normal draws, as `rnorm`. */
+  /** One standard normal draw. */
   normal(): number;
+  /** `count` normal draws, as `rnorm`. */
   normal(count: number, options?: { readonly mean?: number; readonly sd?: number }): number[];
   /** `size` indices from 0 to `population` − 1, as `sample(population, size) - 1`. By default all, shuffled. */
   sample(population: number, size?: number, options?: { readonly replace?: boolean }): number[];

@@ -5,11 +5,13 @@ import { refuseTooManyCoefficients, sampleOf } from "../regression/index.ts";
 import { distributions, type GlmFamily } from "./distributions.ts";
 import type { Likelihood } from "./row-terms.ts";
 
+/** The options of `logistic`. */
 export interface LogisticOptions {
   /** Firth's penalty, which keeps estimates finite under separation and lessens their bias. For two classes. */
   readonly firth?: boolean;
 }
 
+/** The options of `glm`. */
 export interface GlmOptions extends LogisticOptions {
   /** Default: "gaussian" for a numeric response and "binomial" for classes, which is multinomial for more than two. */
   readonly family?: GlmFamily | "multinomial" | "Gamma";

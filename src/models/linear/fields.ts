@@ -49,6 +49,7 @@ export interface FTest {
   readonly p: number;
 }
 
+/** The options of a linear model's `intervals`. */
 export interface IntervalOptions extends LevelOptions {
   /** "confidence", the default, covers the mean response. "prediction" covers a new observation of weight 1. */
   readonly kind?: "confidence" | "prediction";
@@ -64,9 +65,11 @@ export interface LinearFields extends RegressionFields, TermTests {
   readonly diagnostics: ResidualDiagnostics;
   /** Of the weighted design with its column of ones, unscaled. */
   readonly conditionNumber: number | null;
+  /** How much collinearity inflates the variance of the estimates. */
   vif(): VarianceInflation[];
   /** Residuals, leverage and Cook's distance of the training rows. A saved model has none. */
   influence(): Influence;
+  /** A confidence or prediction interval for each row, or `null` where it cannot be predicted. */
   intervals(rows: TableLike, options?: IntervalOptions): (PredictionInterval | null)[];
 }
 

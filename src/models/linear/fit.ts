@@ -25,6 +25,7 @@ import { minimumNormFit } from "./minimum-norm.ts";
 import { refineBasis, refineSolution, type Solution } from "./refine.ts";
 import { type StandardErrors, sandwichRoot } from "./robust.ts";
 
+/** The options of `linear`. */
 export interface LinearOptions {
   /** Default "classical". The choice carries through to tests and intervals. */
   readonly standardErrors?: StandardErrors;

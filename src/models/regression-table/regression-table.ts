@@ -3,6 +3,7 @@ import { checkOptions, FoldwiseError, formatCount, numberIn, oneOf, wholeNumber 
 import { type Coefficient, INTERCEPT, type RegressionModel, regressionFitOf } from "../regression/index.ts";
 import { type Cell, type Grid, renderers } from "./render.ts";
 
+/** The options of `regressionTable`. */
 export interface RegressionTableOptions {
   /** Default "text". */
   readonly format?: keyof typeof renderers;

@@ -9,6 +9,7 @@ import { treatmentDesign } from "./sample.ts";
 
 export type RegressionFit<State extends Regression = Regression> = ModelFit<object, State>;
 
+/** The options of whatever gives intervals. */
 export interface LevelOptions {
   /** The confidence level. Default 0.95. */
   readonly level?: number;

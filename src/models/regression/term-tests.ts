@@ -26,6 +26,7 @@ export interface Anova {
   readonly rows: readonly AnovaRow[];
 }
 
+/** A model whose terms can each be tested as a whole. */
 export interface TermTests {
   /**
    * Tests each term by leaving it out, unless an interaction contains it, as R's `drop1` does. With `"sequential"`,

@@ -20,7 +20,10 @@ export interface PictureOptions {
 type PageElement = typeof globalThis extends { SVGSVGElement: { prototype: infer Element } } ? Element : unknown;
 
 /** One self-contained SVG. `String(picture)` is its markup. In a page, it is also an element to append. */
-export type Picture = PageElement & { toString(): string };
+export type Picture = PageElement & {
+  /** Its markup, as one self-contained SVG. */
+  toString(): string;
+};
 
 /** The words around a drawing. */
 export interface Captions extends Legend {

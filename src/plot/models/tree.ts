@@ -13,6 +13,7 @@ import { LINE_HEIGHT } from "../drawing/text.ts";
 import { modelWith } from "./model.ts";
 import { BOX_PADDING, boxHeight, type Card, layoutTree, MOST_LISTED_CLASSES, type TreeModel } from "./tree-layout.ts";
 
+/** The options of `treePlot`. */
 export interface TreePlotOptions extends Omit<PictureOptions, "height"> {
   /** Folds the nodes below this depth, and widens the picture as needed. Default: as deep as fits in `width`. */
   readonly depth?: number;
