@@ -3,13 +3,14 @@ import * as foldwise from "../../src/index.ts";
 import { prepareFit } from "../../src/learner/index.ts";
 import * as plots from "../../src/plot/index.ts";
 import { entriesAt, splitErrors } from "../../src/plot/models/split-errors.ts";
-import { catalogue } from "../../src/study/index.ts";
+import { loadCatalogue } from "../../src/study/index.ts";
 import r from "../fixtures/plot/r.json" with { type: "json" };
 import { cornersOf, find, numberOf, parse, rulerOf, shiftOf, textsOf } from "./reading.ts";
 
 const { linear, readTable, table, tree, tuned } = foldwise;
 const { plot } = plots;
 const [cars, penguins] = [await readTable("data/auto.csv"), await readTable("data/penguins.csv")];
+const catalogue = await loadCatalogue();
 const run = { threads: 1 };
 const titleOf = (picture) => find(picture, "title")[0].textContent;
 const nodesOf = (picture) =>

@@ -1,6 +1,7 @@
 import type { Model } from "../../learner/index.ts";
 import { normalQuantile } from "../../math/index.ts";
-import type { Influence, LinearFields } from "../../models/linear/index.ts";
+import type { LinearFields } from "../../models/linear/index.ts";
+import type { Influence } from "../../models/regression/index.ts";
 import { sortedFinite } from "../data/variable.ts";
 import { extent, numberAxis } from "../drawing/axis.ts";
 import { cloudMarks, cloudNote } from "../drawing/cloud.ts";

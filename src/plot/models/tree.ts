@@ -25,6 +25,7 @@ const DROP = 16;
 /** Past this, colours repeat. The boxes name their classes anyway. */
 const MOST_KEYS = 14;
 const NARROWEST = 380;
+const MOST_STRETCH = 1.6;
 
 function coloring(
   model: TreeModel,
@@ -102,6 +103,8 @@ export function treePlot(source: Model, given?: TreePlotOptions): Picture {
   const model = modelWith<TreeFields>("treePlot", source, "nodes", "tree");
   const { places, width: needed } = layoutTree(model, (options.width ?? 1000) - 2 * PADDING, options.depth);
   const width = Math.max(needed, (options.width ?? NARROWEST) - 2 * PADDING);
+  const stretch = Math.min(MOST_STRETCH, width / needed);
+  for (const place of places) place.x *= stretch;
   const tops = levelTops(places);
   const { fillOf, legend } = coloring(
     model,
@@ -115,7 +118,7 @@ export function treePlot(source: Model, given?: TreePlotOptions): Picture {
   const isFolded = places.some(({ data }) => data.isFolded);
   const notes = [readingNote(model), isFolded && "Stacked boxes stand for the leaves below them."];
   const drawing = {
-    markup: moved((width - needed) / 2, 0, parts.join("")),
+    markup: moved((width - stretch * needed) / 2, 0, parts.join("")),
     width,
     height: tops[tops.length - 1] - DROP,
   };

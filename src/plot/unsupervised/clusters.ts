@@ -8,14 +8,15 @@ import { axisOf, type Grouping, levelsOf, rowsByGroup, variableOf } from "../dat
 import { numberAxis, sizeAxis, wholeAxis } from "../drawing/axis.ts";
 import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
 import { checkKind, draw, kindOf, readOptions } from "../drawing/figure.ts";
-import { GUIDE, guide, joinedDots, keyOf, type Point, ring, seriesKeys, thinned } from "../drawing/marks.ts";
+import { guide, joinedDots, keyOf, type Point, ring, seriesKeys, thinned } from "../drawing/marks.ts";
 import type { Panel } from "../drawing/panel.ts";
 import type { Picture, PictureOptions } from "../drawing/picture.ts";
-import { GREY, INK, RED, styleAt } from "../drawing/style.ts";
+import { DASHED, GREY, INK, RED, styleAt } from "../drawing/style.ts";
 import { numberText } from "../drawing/text.ts";
 import type { RegionOptions } from "../models/regions.ts";
 
 const MOST_CLUSTERS = 14;
+const MEAN = { color: INK, dash: DASHED };
 
 function clusterGrouping(clusters: readonly (number | null)[]): Grouping {
   const codes = Int32Array.from(clusters, (cluster) => cluster ?? -1);
@@ -59,6 +60,24 @@ export function elbowPlot(result: Elbow, given?: PictureOptions): Picture {
   return draw({ title: "Choice of the number of clusters", panels }, options);
 }
 
+/** `clusters` holds each one's widths, from the widest down. */
+function silhouettePanel(clusters: readonly Float64Array[], { mean, rowCount }: Silhouette): Panel {
+  const gap = Math.max(0.5, rowCount / 60);
+  let bottom = 0;
+  const shapes = clusters.map((widths, index) => {
+    const top = bottom + gap;
+    bottom = top + widths.length;
+    const places = widths.map((_, rank) => top + rank);
+    const edge: Point[] = [...thinned(places, widths), [bottom, widths[widths.length - 1]]];
+    return Plot.areaX(edge, { y: "0", x1: 0, x2: "1", fill: styleAt(index).color, curve: "step-before" });
+  });
+  return {
+    x: numberAxis("Silhouette width", [0, 1], ...clusters),
+    y: { label: "Rows, by cluster", domain: [bottom + gap, 0], ticks: [] },
+    marks: [shapes, guide("x", 0, { color: GREY }), guide("x", mean, MEAN)],
+  };
+}
+
 /** How well each row fits its cluster, from the best fit down in each. */
 export function silhouettePlot(source: Silhouette | KMeans, given?: PictureOptions): Picture {
   const options = readOptions("silhouettePlot", given, {});
@@ -71,43 +90,12 @@ export function silhouettePlot(source: Silhouette | KMeans, given?: PictureOptio
       .sort()
       .reverse(),
   );
-  const gap = Math.max(0.5, result.rowCount / 60);
-  let bottom = 0;
-  const marks = clusters.map((widths, index) => {
-    const top = bottom + gap;
-    bottom = top + widths.length;
-    const edge: Point[] = [
-      ...thinned(
-        widths.map((_, rank) => top + rank),
-        widths,
-      ),
-      [bottom, widths[widths.length - 1]],
-    ];
-    return Plot.areaX(edge, {
-      y: "0",
-      x1: 0,
-      x2: "1",
-      fill: styleAt(index).color,
-      fillOpacity: 0.85,
-      curve: "step-before",
-    });
-  });
-  const y = { label: "Rows, by cluster", domain: [bottom + gap, 0] as const, ticks: [] };
-  const panels = [
-    {
-      x: numberAxis("Silhouette width", values, [0, 1]),
-      y,
-      marks: [marks, guide("x", 0, { color: GREY }), guide("x", result.mean, { ...GUIDE, color: INK })],
-    },
-  ];
+  const panels = [silhouettePanel(clusters, result)];
   const labels = clusters.map(
     (widths, index) =>
       `${grouping.levels[index]} (n = ${formatCount(widths.length)}, mean ${numberText(mean(widths), 2)})`,
   );
-  const keys = [
-    ...seriesKeys(labels, "area"),
-    keyOf(`Mean ${numberText(result.mean, 2)}`, "line", { ...GUIDE, color: INK }),
-  ];
+  const keys = [...seriesKeys(labels, "area"), keyOf(`Mean ${numberText(result.mean, 2)}`, "line", MEAN)];
   const notes = [
     result.rowCount < values.length &&
       `${formatCount(result.rowCount)} of ${formatCount(values.length)} rows were measured.`,

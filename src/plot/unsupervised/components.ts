@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { FoldwiseError, wholeNumber } from "../../common/index.ts";
 import { literalTable } from "../../table/index.ts";
-import type { PrincipalComponents } from "../../unsupervised/index.ts";
+import type { Component, PrincipalComponents } from "../../unsupervised/index.ts";
 import { groupingOf, variableOf } from "../data/variable.ts";
 import { type Axis, extent, wholeAxis } from "../drawing/axis.ts";
 import { cloudKeys, cloudMarks, cloudNote } from "../drawing/cloud.ts";
@@ -54,6 +54,22 @@ export function screePlot(result: PrincipalComponents, given?: PictureOptions): 
   return draw({ title: "Scree plot", panels: [{ x, y, marks }], keys, notes }, options);
 }
 
+/** The loadings, stretched towards `reach`. They stop short of the sides, to leave room for their names. */
+function longestArrows(
+  columns: readonly string[],
+  [first, second]: readonly Component[],
+  top: number,
+  reach: number,
+): { arrows: Arrow[]; stretch: number } {
+  const loadings = columns
+    .map((name, column): Arrow => ({ name, x: first.loadings[column], y: second.loadings[column] }))
+    .sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y))
+    .slice(0, top);
+  const longest = Math.max(...loadings.map(({ x, y }) => Math.max(Math.abs(x) / 0.5, Math.abs(y) / 0.9)));
+  const stretch = Number((reach / longest).toPrecision(2));
+  return { arrows: loadings.map(({ name, x, y }) => ({ name, x: stretch * x, y: stretch * y })), stretch };
+}
+
 function arrowMarks(arrows: readonly Arrow[]): Plot.Markish {
   const names = drawn("names", (area) => {
     const texts = shortenAll(
@@ -80,15 +96,7 @@ export function biplot(result: PrincipalComponents, given?: BiplotOptions): Pict
   const grouping =
     groups && groupingOf(literalTable({ groups: checkOnePerRow("groups", groups, xs.length) }), "groups");
   const reach = Math.max(...extent(xs, ys).map(Math.abs));
-  const loadings = result.columns
-    .map((name, column): Arrow => ({ name, x: first.loadings[column], y: second.loadings[column] }))
-    .sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y))
-    .slice(0, top);
-  // The arrows stop short of the sides, to leave room for their names.
-  const stretch = Number(
-    (reach / Math.max(...loadings.map(({ x, y }) => Math.max(Math.abs(x) / 0.5, Math.abs(y) / 0.9)))).toPrecision(2),
-  );
-  const arrows = loadings.map(({ name, x, y }) => ({ name, x: stretch * x, y: stretch * y }));
+  const { arrows, stretch } = longestArrows(result.columns, [first, second], top, reach);
   const [x, y] = [first, second].map(
     ({ name, varianceExplained }): Axis => ({
       label: `${name} (${percentText(varianceExplained)} of the variance)`,

@@ -50,6 +50,17 @@ function colorer(result: Hierarchy, k: number | undefined): (node: number) => st
   return (node) => (node < clusterOf.length ? styleAt(clusterOf[node]).color : INK);
 }
 
+function bracketMarks(result: Hierarchy, brackets: Crown["brackets"], k: number | undefined): Plot.Markish[] {
+  const colorOf = colorer(result, k);
+  const corners = brackets.flatMap(({ node, corners }) =>
+    corners.map(([x, y]) => ({ x, y, node, color: colorOf(node) })),
+  );
+  const lines = Plot.line(corners, { x: "x", y: "y", z: "node", stroke: "color", strokeWidth: 1.2 });
+  if (k === undefined) return [lines];
+  const [below, above] = [-k, 1 - k].map((fromTop) => result.merges.at(fromTop)?.height ?? 0);
+  return [lines, guide("y", (below + above) / 2)];
+}
+
 /** The merges of a hierarchical clustering. Past 200 rows, only as many clusters as fit are drawn. */
 export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Picture {
   checkKind("dendrogramPlot", result, "hierarchy", "hierarchical");
@@ -65,18 +76,12 @@ export function dendrogramPlot(result: Hierarchy, given?: DendrogramOptions): Pi
   const isFolded = rows.length > MOST_LEAVES;
   const fitting = Math.floor(((options.width ?? 640) - MARGINS) / TIP_WIDTH);
   const { tips, brackets } = crownOf(result, isFolded ? Math.min(Math.max(fitting, k ?? 0), MOST_LEAVES) : rows.length);
-  const colorOf = colorer(result, k);
   const names = tips.map((node) =>
     isFolded ? formatCount(merges[node - rows.length]?.size ?? 1) : String(labels?.[rows[node]] ?? rows[node]),
   );
   const width = Math.max(options.width ?? 640, labels ? MARGINS + TIP_WIDTH * tips.length : 0);
   const x = categoryAxis(isFolded ? "Rows in each cluster" : "Rows", names);
-  const corners = brackets.flatMap(({ node, corners }) => corners.map(([across, up]) => ({ across, up, node })));
-  const cut = k === undefined ? NaN : ((merges[rows.length - k - 1]?.height ?? 0) + merges[rows.length - k].height) / 2;
-  const marks = [
-    Plot.line(corners, { x: "across", y: "up", z: "node", stroke: ({ node }) => colorOf(node), strokeWidth: 1.2 }),
-    guide("y", cut),
-  ];
+  const marks = bracketMarks(result, brackets, k);
   const y = sizeAxis(`Height (${linkage === "ward" ? "Ward" : linkage} linkage)`, [merges.at(-1)?.height ?? 0]);
   const hasRoom = MARGINS + TIP_WIDTH * tips.length <= width;
   const panels = [{ x: hasRoom ? x : { label: "Rows", domain: x.domain, ticks: [] }, y, marks, hasGrid: false }];
