@@ -11,7 +11,7 @@ import type { Scope } from "../engine/setting.ts";
 import { checkGrid, searchOver } from "./candidates.ts";
 import type { Rule } from "./choose.ts";
 import { type Grid, gridSchema, MOST_CANDIDATES } from "./grid.ts";
-import { chooseSpec, type TuningSpec } from "./tune.ts";
+import type { TuningSpec } from "./tune.ts";
 import type { Tuning } from "./tuning.ts";
 
 /** The options of `tuned`. */
@@ -77,6 +77,8 @@ export function wholeScope(data: TableLike, { seed }: Context): Scope {
 
 /** Fits any learner, tuned or not, to the rows in scope. */
 export async function fitModel(spec: LearnerSpec, scope: Scope, context: Context, more?: Additions): Promise<Model> {
+  // Loaded late, so that a page which only opens a saved lasso fetches no resampling code.
+  const { chooseSpec } = await import("./tune.ts");
   const { winner, prepared, tuning, scored } = await chooseSpec(spec, scope, context);
   const fitted = await fitPrepared(winner, prepared, context);
   const record = { ...fitted, trainedOn: provenanceOf(scope.table), additions: { ...(tuning && { tuning }), ...more } };
