@@ -80,6 +80,27 @@ test.each(["isolated", "plain"])(
   },
 );
 
+test("every model that is offered trains, twice over, within a page's allowance of WebAssembly memories", async () => {
+  const { page, problems } = await openWorkbench(browser, hosts.isolated.url);
+  await press(page, "Penguins");
+  await page.getByLabel("Column to predict").selectOption("sex");
+  await page.locator("#choosing").waitFor();
+  const models = await page.locator("#models label").allTextContents();
+  await tickModels(page, models);
+  for (const _ of [1, 2]) {
+    await train(page);
+    await page.frameLocator("iframe").locator(".command").waitFor();
+    const ranked = await page
+      .frameLocator("iframe")
+      .getByLabel("Models", { exact: true })
+      .locator("tbody th")
+      .allTextContents();
+    expect(ranked.sort()).toEqual([...models, "baseline"].sort());
+  }
+  expect(problems).toEqual([]);
+  await page.close();
+});
+
 test("cancelling stops every thread, and leaves the earlier results working", async () => {
   const { page, problems } = await openWorkbench(browser, hosts.isolated.url);
   await press(page, "Breast cancer");
