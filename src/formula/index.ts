@@ -15,13 +15,16 @@ export {
 } from "./expression.ts";
 export { checkCells, designMatrix, fillDesign } from "./fill.ts";
 export * from "./frame.ts";
+export { type BinaryName, isUnary, type UnaryName } from "./functions.ts";
 export { checkFormula, formulaText, parseFormula } from "./input.ts";
 export { learnEncoding, referenceNames } from "./learn.ts";
-export { codeColumn, findLevel, labelOf, levelTotals, presentLevels, recode } from "./levels.ts";
+export { codeColumn, findLevel, labelOf, levelCoder, levelTotals, presentLevels, recode } from "./levels.ts";
 export { finiteValues, hasGaps, momentsOf, withoutInfinities } from "./numbers.ts";
+export type { Polynomial, Recurrence } from "./polynomial.ts";
 export { listNames, printName } from "./print.ts";
 export { inverseOf, type ResponseVariable, responseOf } from "./response.ts";
 export { rowsWithValues } from "./rows.ts";
+export { SPLINE_ORDER, type Spline } from "./spline.ts";
 export {
   areDistinct,
   columnTypeSchema,

@@ -1,4 +1,5 @@
 export { asTable, literalTable, table } from "./build.ts";
+export { MISSING_LABELS } from "./cells/missing.ts";
 export type { CellOptions } from "./cells/rules.ts";
 export type * from "./column.ts";
 export { cellAt, cellText, columnLength, MILLISECONDS_PER_DAY, takeColumn } from "./column.ts";

@@ -7,7 +7,8 @@ import { boostContributions, boostPredictor } from "./predict.ts";
 import { type BoostFields, boostFields, boostSummary } from "./summary.ts";
 import { boostGrid, compareSimplicity, predictPath, suggestBoost } from "./tuning.ts";
 
-export type { BoostFields, BoostOptions };
+export { lossFor } from "./objective.ts";
+export type { BoostFields, BoostOptions, Ensemble };
 
 const family: Family<BoostOptions, Ensemble, BoostFields> = {
   name: "boost",

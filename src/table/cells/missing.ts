@@ -1,4 +1,17 @@
-const IN_ANY_COLUMN = /^(?:|NA|N\/A|n\/a|NaN|nan|NULL|null|\?|<NA>|\\N)$/;
+/** What spells a missing value in any column. */
+export const MISSING_LABELS: readonly string[] = [
+  "",
+  "NA",
+  "N/A",
+  "n/a",
+  "NaN",
+  "nan",
+  "NULL",
+  "null",
+  "?",
+  "<NA>",
+  "\\N",
+];
 const SPREADSHEET_ERROR =
   /^(?:#(?:N\/A|NV|DIV\/0!|(?:VALUE|WERT|VALEUR|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC|ERROR)!|NAME\?)|Err:\d{3})$/;
 /** As labels these may mean something: sodium, no garage, a minus grade. */
@@ -6,7 +19,7 @@ const AMONG_VALUES = /^(?:n\.?\/?[ad]\.?|[+-]?nan|nat|null|nil|missing|undefined
 
 /** Whether tidy text spells a missing value, even among labels. */
 export function isMissingLabel(word: string): boolean {
-  return IN_ANY_COLUMN.test(word) || SPREADSHEET_ERROR.test(word);
+  return MISSING_LABELS.includes(word) || SPREADSHEET_ERROR.test(word);
 }
 
 /** Whether tidy text spells a missing number, date or boolean. Python writes `None`, but "none" may count as zero. */
