@@ -68,6 +68,13 @@ test("numbers near the ends of the range fit, or are refused by name", async () 
   await expect(svm("amount ~ a", { standardize: false }).fit(huge)).rejects.toThrow(/too large.*standardize/);
 });
 
+test("a note tells when single precision is too coarse", async () => {
+  const rows = sampleRows(40, 5).map((row) => ({ ...row, a: 1000 * row.a }));
+  const notesOf = async (standardize) => (await svm("answer ~ a", { kernel: "linear", standardize }).fit(rows)).notes;
+  expect(await notesOf(false)).toEqual([expect.stringMatching(/rounding affects the fit/)]);
+  expect(await notesOf(true)).toEqual([]);
+});
+
 test("it refuses an offset and too many classes", async () => {
   await expect(svm("mpg ~ weight + offset(year)").fit(cars)).rejects.toThrow(/svm cannot use an offset/);
   await expect(svm("name ~ weight").fit(cars)).rejects.toThrow(/up to 200 classes/);

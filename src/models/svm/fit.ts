@@ -24,10 +24,13 @@ type Pair = readonly number[];
 /** Its `supports` are entries of the training rows. */
 interface Solved extends Machine {
   readonly hasConverged: boolean;
+  readonly roundingError: number;
 }
 
 /** There is a machine for every two classes. */
 const MOST_CLASSES = 200;
+/** As a share of the margin, or of the response's unit. */
+const MOST_ROUNDING_ERROR = 0.01;
 
 async function solve({ data, settings, foldOfRow }: Work, pair: Pair, context: Context): Promise<Solved> {
   const isRegression = pair.length === 0;
@@ -48,13 +51,14 @@ async function solve({ data, settings, foldOfRow }: Work, pair: Pair, context: C
   const supports = rows.filter((_row, point) => dual.coefficients[point] !== 0);
   const coefficients = dual.coefficients.filter((coefficient) => coefficient !== 0);
   const intercept = dual.intercept();
+  const roundingError = dual.gram.roundingError(dual.coefficients);
   let sigmoid = { slope: 0, shift: 0 };
   if (!isRegression) {
     const foldOfPoint = new Uint8Array(rows.length).map((_zero, point) => foldOfRow[rows[point]]);
     sigmoid = fitSigmoid(await heldOutDecisions(dual, response, foldOfPoint, context), response, weights);
   }
   releaseWorkspace(dual.gram.workspace);
-  return { supports, coefficients, intercept, sigmoid, hasConverged };
+  return { supports, coefficients, intercept, sigmoid, hasConverged, roundingError };
 }
 
 export const machinesJob: Job<Work, Pair, Solved> = {
@@ -98,8 +102,11 @@ export async function fitSvm(training: Training, options: SvmOptions, context: F
   const [data, units] = standardizeTraining("svm", design, training, treatmentOf(settings));
   const work = { data, settings, foldOfRow: dealFolds(training, FOLDS, context.seed) };
   const solved = await runTasks(machinesJob, work, target.task === "regression" ? [[]] : pairsOf(target), context);
+  const advice = 'Lower "cost", and leave "standardize" on.';
   if (!solved.every(({ hasConverged }) => hasConverged)) {
-    context.note('The solver reached its limit of steps before the optimum. Lower "cost", and leave "standardize" on.');
+    context.note(`The solver reached its limit of steps before the optimum. ${advice}`);
+  } else if (solved.some(({ roundingError }) => roundingError > MOST_ROUNDING_ERROR)) {
+    context.note(`The kernel's values are so large, for this cost, that their rounding affects the fit. ${advice}`);
   }
   return { units, ...collect(data, rows, solved) };
 }

@@ -80,6 +80,12 @@ export class Gram {
     return this.points.reals[2 * row + point];
   }
 
+  /** About how far single precision can move a decision value with these coefficients. */
+  roundingError(coefficients: Float64Array): number {
+    const diagonal = this.workspace.values.subarray(this.at.diagonal);
+    return 2 ** -24 * Math.sqrt(coefficients.reduce((sum, value, point) => sum + (value * diagonal[point]) ** 2, 0));
+  }
+
   private positionOf(slot: number): number {
     return this.at.cache + (slot * this.points.length) / 2;
   }
