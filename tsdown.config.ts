@@ -1,5 +1,6 @@
 import { relative, sep } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
+import { listLicenses } from "./scripts/licenses.ts";
 
 const library = { index: "src/index.ts", plot: "src/plot/index.ts", report: "src/report/index.ts" };
 const worker = "src/study/worker.ts";
@@ -27,6 +28,7 @@ export const nodeBuild: UserConfig = {
   entry: { ...library, worker, queue, cli: "src/cli/main.ts" },
   platform: "node",
   outDir: "dist/node",
+  plugins: listLicenses("dist/node/licenses.txt"),
   deps: { ...shared.deps, alwaysBundle: ["valibot"] },
   outputOptions: { codeSplitting: { groups: [{ name: "library", test: isLibrary }] }, comments: { jsdoc: false } },
 };
@@ -37,6 +39,7 @@ const browserBuild: UserConfig = {
   entry: { ...library, worker },
   platform: "browser",
   outDir: "dist/browser",
+  plugins: listLicenses("dist/browser/licenses.txt"),
   unbundle: true,
   outputOptions: {
     entryFileNames: ({ name }) => `${name.replace(/^src\//, "").replaceAll("/", ".")}.js`,

@@ -1,6 +1,7 @@
 // Builds the workbench into dist/workbench/, a folder that any static host can serve.
 import { build, type UserConfig } from "tsdown";
 import { SAMPLES } from "../src/workbench/samples.ts";
+import { listLicenses } from "./licenses.ts";
 
 const outDir = "dist/workbench";
 const shared: UserConfig = {
@@ -20,6 +21,7 @@ await build({
   ...shared,
   config: false,
   entry: { engine: "src/workbench/engine/main.ts", worker: "src/study/worker.ts" },
+  plugins: listLicenses(`${outDir}/licenses.txt`),
 });
 await build({
   ...shared,

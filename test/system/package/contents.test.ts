@@ -22,6 +22,14 @@ describe("a default install", () => {
     expect(files.filter((name) => /\.(node|so|dylib|dll|exe|gyp)$/.test(name))).toEqual([]);
   });
 
+  test.each([
+    ["node", "valibot"],
+    ["browser", "lz4js"],
+    ["workbench", "@observablehq/plot"],
+  ])("credits what dist/%s bundles", (folder, name) => {
+    expect(readFileSync(join(modules, "foldwise/dist", folder, "licenses.txt"), "utf8")).toContain(`Name: ${name}`);
+  });
+
   test("has the workbench, and leaves the queue's peers out", () => {
     expect(files).toContain("foldwise/dist/workbench/index.html");
     expect(Object.keys(packages).filter((name) => /bullmq|ioredis/.test(name))).toEqual([]);
