@@ -6,6 +6,7 @@ import { type Terminal, tell } from "./terminal.ts";
 
 const DATA = "a CSV, TSV, xlsx, JSON, Parquet or Arrow file, or - for standard input";
 const FORMULA = 'such as "mpg ~ . - name"; a bare column name stands for "name ~ ."';
+const REDIS = "a Redis server, such as redis://HOST:6379 or rediss://:PASSWORD@HOST:6379";
 const INTERRUPTED = 130;
 
 function addTrain(program: Command, terminal: Terminal): void {
@@ -21,7 +22,8 @@ function addTrain(program: Command, terminal: Terminal): void {
     .option("--time <column>", "always learn from earlier rows and score on later ones")
     .option("--test-share <share>", "the share of rows to set aside (default: 0.2)", toNumber)
     .option("--folds <n>", "the folds that rank the models (default: 5)", toNumber)
-    .option("--report <file>", "write the findings as one HTML page");
+    .option("--report <file>", "write the findings as one HTML page")
+    .option("--redis <url>", `tune on the workers of ${REDIS}`);
   addReadFlags(addLearningFlags(command)).action(async (data, formula, flags) =>
     (await import("./train.ts")).train(terminal, data, formula, flags),
   );
@@ -91,6 +93,21 @@ function addUi(program: Command, terminal: Terminal): void {
     .action(async (flags) => (await import("./ui.ts")).ui(terminal, flags));
 }
 
+function addWorker(program: Command, terminal: Terminal): void {
+  program
+    .command("worker")
+    .description("run the tasks of `train --redis` on this machine")
+    .requiredOption("--redis <url>", REDIS)
+    .option("--threads <n>", "the tasks to run at once (default: one a core)", toNumber)
+    .action(async (flags) => (await import("./worker.ts")).worker(terminal, flags));
+}
+
+/** A mistyped flag is repeated in the message, with the address that came after it. */
+function withoutPasswords(text: string, args: readonly string[]): string {
+  const secrets = args.flatMap((arg) => /rediss?:\/*(.+@)/i.exec(arg)?.[1] ?? []);
+  return secrets.reduce((shown, secret) => shown.replaceAll(secret, "***@"), text);
+}
+
 /** Runs one command line and returns its exit code. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const program = new Command("foldwise")
@@ -103,10 +120,11 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
+      outputError: (text, write) => write(withoutPasswords(text, args)),
     })
     .showHelpAfterError("Add --help to see the usage, and put a formula in quotes.")
     .exitOverride();
-  for (const add of [addTrain, addPredict, addFit, addDescribe, addExport, addUi]) add(program, terminal);
+  for (const add of [addTrain, addPredict, addFit, addDescribe, addExport, addUi, addWorker]) add(program, terminal);
   try {
     await program.parseAsync(args, { from: "user" });
     return 0;
@@ -114,7 +132,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     if (error instanceof CommanderError) return error.exitCode;
     if (terminal.signal?.aborted) return INTERRUPTED;
     if ((error as Error).name !== "FoldwiseError") throw error;
-    tell(terminal, `foldwise: ${(error as Error).message}`);
+    tell(terminal, `foldwise: ${withoutPasswords((error as Error).message, args)}`);
     return 1;
   }
 }

@@ -1,3 +1,4 @@
+import type { Executor } from "../execution/index.ts";
 import type { MetricInput } from "../metrics/index.ts";
 import type { ReportOptions } from "../report/index.ts";
 import { writeOutput } from "../storage/index.ts";
@@ -8,6 +9,7 @@ import { readProblem, saveIfAsked } from "./learning.ts";
 import { checkOutputs } from "./outputs.ts";
 import { withProgress } from "./progress.ts";
 import { printResult, type Terminal, tell, tellNotes } from "./terminal.ts";
+import { withWorkers } from "./worker.ts";
 
 interface TrainFlags extends LearningFlags, ReadFlags {
   readonly model?: string[];
@@ -17,6 +19,7 @@ interface TrainFlags extends LearningFlags, ReadFlags {
   readonly testShare?: number;
   readonly folds?: number;
   readonly report?: string;
+  readonly redis?: string;
 }
 
 function toJson({ model, seed, train, test, comparison, evaluation, baseline, cautions, notes }: Study): object {
@@ -40,12 +43,17 @@ async function writeReport(terminal: Terminal, path: string, result: Study, opti
   tell(terminal, `Wrote the report to ${path}`);
 }
 
-export async function train(terminal: Terminal, source: string, typed: string, flags: TrainFlags): Promise<void> {
-  await checkOutputs([source], [flags.out, flags.report]);
+async function runStudy(
+  terminal: Terminal,
+  source: string,
+  typed: string,
+  flags: TrainFlags,
+  executor?: Executor,
+): Promise<void> {
   const { table, formula, positive, notes } = await readProblem(terminal, source, typed, flags);
   const { model: models, metric, group, time, testShare, folds, task, weights } = flags;
   const options = { models, metric, group, time, testShare, folds, task, positive, weights };
-  const result = await withProgress(terminal, flags, (run) => study(table, formula, { ...options, ...run }));
+  const result = await withProgress(terminal, flags, (run) => study(table, formula, { ...options, ...run, executor }));
   tellNotes(terminal, result.notes);
   await saveIfAsked(terminal, result.model, flags);
   if (flags.report !== undefined) {
@@ -53,4 +61,9 @@ export async function train(terminal: Terminal, source: string, typed: string, f
     await writeReport(terminal, flags.report, result, { origin, notes });
   }
   await printResult(terminal, flags, result, () => toJson(result));
+}
+
+export async function train(terminal: Terminal, source: string, typed: string, flags: TrainFlags): Promise<void> {
+  await checkOutputs([source], [flags.out, flags.report]);
+  await withWorkers(terminal, flags.redis, (executor) => runStudy(terminal, source, typed, flags, executor));
 }

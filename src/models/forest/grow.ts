@@ -103,6 +103,7 @@ class Planter implements Policy {
 
 export const forestJob: Job<Plan, Span, Grove> = {
   name: "forest",
+  local: true,
   start(plan: Plan): (span: Span, context: Context) => Promise<Grove> {
     const planter = new Planter(plan);
     return (span: Span, context: Context): Promise<Grove> => planter.plant(span, context);

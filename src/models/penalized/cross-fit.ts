@@ -36,6 +36,7 @@ function sampleWithout({ sample, foldOfRow }: FoldWork, { entries }: Fold): Samp
 /** For each sweep, the linear predictors of a fold's rows at one lambda after another. */
 export const foldPathsJob: Job<FoldWork, Fold, Float64Array[]> = {
   name: "penalized.paths",
+  local: true,
   start: (work) => async (fold, context) => {
     const { sample, sweeps, tree } = work;
     const training = tree ? momentsWithout(tree, fold.index) : sampleWithout(work, fold);

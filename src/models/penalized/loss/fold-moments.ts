@@ -11,6 +11,7 @@ const FREE_ROOM = 2 ** 24;
 /** The moments of the given entries of a sample. */
 export const momentsJob: Job<Sample, Int32Array, Moments> = {
   name: "penalized.moments",
+  local: true,
   start: (sample) => (entries) => momentsOf(takeSample(sample, entries)),
 };
 
