@@ -12,6 +12,8 @@ const shared: UserConfig = {
   fixedExtension: false,
   logLevel: "warn",
   deps: { onlyBundle: false },
+  // The same library in one file.
+  alias: { linkedom: "linkedom/worker" },
   checks: { ineffectiveDynamicImport: false, pluginTimings: false },
 };
 
