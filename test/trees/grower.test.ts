@@ -63,9 +63,10 @@ function bestGain(rows, rules) {
 }
 
 test.each([
-  ["carried lists", 3],
-  ["histograms and sorts", 0],
-])("by %s, each split gains as much as the best of an exhaustive search", async (_name, mtry) => {
+  ["tallies, or for many classes by lists and histograms", 1, false],
+  ["carried lists", 3, true],
+  ["histograms and sorts", 0, true],
+])("by %s, each split gains as much as the best of an exhaustive search", async (_name, mtry, hasManyRanks) => {
   const kinds = fc.tuple(fc.constantFrom(0, 2, 4), fc.constantFrom("gini", "entropy"));
   const isBest = fc.asyncProperty(fc.nat(), kinds, async (seed, [classCount, criterion]) => {
     const stream = random(seed);
@@ -75,10 +76,18 @@ test.each([
       weight: 0.5 + stream.uniform(),
       y: classCount ? stream.below(classCount) : stream.uniform(),
     }));
-    const values = [Float64Array, Float64Array, Int32Array].map((Kind, at) => Kind.from(rows, (row) => row.cells[at]));
+    const frameRows = [...rows, ...(hasManyRanks ? range(1100).map((row) => ({ cells: [row, row, 0] })) : [])];
+    const values = [Float64Array, Float64Array, Int32Array].map((Kind, at) =>
+      Kind.from(frameRows, (row) => row.cells[at]),
+    );
     const limits = { minSplit: 2, minLeaf: 1, maxDepth: 4, minGain: 0, mostLevelsToEnumerate: 8, mostLevelsToTrust: 8 };
     const rules = { ...limits, classCount, criterion, mtry, placesMissing: true };
-    const grower = new Grower(values, await rankColumns({ rowCount: 70, values }, createContext()), rules, 70);
+    const grower = new Grower(
+      values,
+      await rankColumns({ rowCount: frameRows.length, values }, createContext()),
+      rules,
+      70,
+    );
     grower.sample.rows.set(range(70));
     grower.sample.counts.fill(1);
     grower.sample.weights.set(rows.map((row) => row.weight));
@@ -92,4 +101,40 @@ test.each([
     expect(grower.builder.nodeCount).toBeGreaterThan(3);
   });
   await fc.assert(isBest, { seed: 1, numRuns: 24 });
+});
+
+test("tallies grow the same trees as sorted lists", async () => {
+  const sizes = { distinct: fc.constantFrom(2, 16, 70, 1023), mtry: fc.integer({ min: 1, max: 6 }) };
+  const limits = { minLeaf: fc.constantFrom(1, 2, 7), classCount: fc.constantFrom(0, 2) };
+  const cases = fc.record({ seed: fc.nat(), missing: fc.constantFrom(0, 0.2), ...sizes, ...limits });
+  const isSame = fc.asyncProperty(cases, async ({ seed, missing, distinct, ...settings }) => {
+    const stream = random(seed);
+    const cell = (row) => (row < distinct ? row : stream.uniform() < missing ? Number.NaN : stream.below(distinct));
+    const values = range(12).map(() => Float64Array.from(stream.shuffle(range(1200).map(cell))));
+    const counts = range(1200).map(() => 1 + stream.below(3));
+    const responses = range(1200).map(() => stream.below(settings.classCount || 9));
+    const rules = { ...settings, criterion: "gini", placesMissing: true, minSplit: 2, maxDepth: 12, minGain: 0 };
+    const grow = async (columns) => {
+      const grower = new Grower(values, columns, rules, 1200);
+      grower.sample.rows.set(range(1200));
+      grower.sample.counts.set(counts);
+      grower.sample.weights.set(counts.map((count, row) => count * (1 + (row % 3) / 7)));
+      grower.sample.responses.set(responses);
+      const draws = random(seed);
+      const drawFeatures = () => Int32Array.from(draws.shuffle(range(12)).slice(0, rules.mtry));
+      await grower.grow(
+        1200,
+        { admit: () => true, drawFeatures, settle: (_node, found) => found % 2 },
+        createContext(),
+      );
+      const { splits, values: numbers } = grower.builder.finish();
+      return { isTallied: grower.arranger.tallies.rowBytes > 0, tree: `${splits} ${numbers}` };
+    };
+    const columns = await rankColumns({ rowCount: 1200, values }, createContext());
+    const tallied = await grow(columns);
+    const listed = await grow(columns.map((column) => ({ ...column, rankCount: 1025 })));
+    expect([tallied.isTallied, listed.isTallied]).toEqual([true, false]);
+    expect(tallied.tree).toBe(listed.tree);
+  });
+  await fc.assert(isSame, { seed: 1, numRuns: 60 });
 });

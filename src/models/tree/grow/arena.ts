@@ -1,23 +1,18 @@
 import { FoldwiseError, formatCount } from "../../../common/index.ts";
-import { instantiate, kernelMemory, releaseMemory, treeOrderKernel } from "../../../kernels/index.ts";
+import { instantiate, kernelMemory, releaseMemory, treeGrowKernel } from "../../../kernels/index.ts";
 
-interface OrderKernel {
-  sort(keys: number, order: number, spare: number, tallies: number, start: number, end: number): void;
-  countSide(sides: number, start: number, end: number, missing: number, side: number): number;
-  moveRows(
-    source: number,
-    target: number,
-    stride: number,
-    sides: number,
-    start: number,
-    middle: number,
-    rest: number,
-    end: number,
-  ): void;
+interface GrowKernel {
+  layOut(arrayBytes: number, residuals: number, sides: number, rowBytes: number, minLeaf: number): void;
+  sort(keys: number, order: number, spare: number, start: number, end: number): void;
+  describe(sample: number, start: number, end: number): number;
+  searchTallies(queue: number, count: number, sample: number, start: number, end: number): number;
+  divide(sample: number, start: number, end: number, ranks: number, isInTable: number, lowerRank: number): number;
+  countSide(start: number, end: number, missing: number, side: number): number;
+  moveRows(source: number, target: number, start: number, middle: number, rest: number, end: number): void;
   splitLists(
     lists: number,
     count: number,
-    stride: number,
+    listBytes: number,
     length: number,
     moved: number,
     boundary: number,
@@ -27,9 +22,9 @@ interface OrderKernel {
 
 /** The kernel's memory ends at 4 GB. */
 export const MOST_ROWS = 40_000_000;
-/** The kernel takes address 0 for none, and keeps its tallies right after. */
-const TALLIES = 16;
-const FIRST_FREE = TALLIES + 4 * 2048;
+/** The kernel takes address 0 for none, then has its figures, and then room of its own. */
+const FIGURES = 16;
+const FIRST_FREE = 100 * 1024;
 
 export function checkRowCount(count: number): void {
   if (count <= MOST_ROWS) return;
@@ -39,9 +34,11 @@ export function checkRowCount(count: number): void {
 
 /** The kernel's memory, handed out as arrays with one entry for each row, and a sort of such positions by key. */
 export class Arena {
-  readonly kernel: OrderKernel;
+  readonly kernel: GrowKernel;
   /** The length of each array: the rows, and some room for the kernel's last vector. */
   readonly length: number;
+  /** The doubles that pass to and from the kernel. As arguments, each would be allocated. */
+  readonly figures: Float64Array;
   readonly keys: Int32Array;
   readonly spare: Int32Array;
   private readonly memory: WebAssembly.Memory;
@@ -51,10 +48,12 @@ export class Arena {
   /** Has room for `integers` more integers for each row, and `extra` besides. A double counts as two. */
   constructor(rows: number, integers: number, extra = 0) {
     this.length = (rows + 7) & ~3;
-    const memory = kernelMemory(treeOrderKernel, FIRST_FREE + 4 * ((2 + integers) * this.length + extra));
+    const memory = kernelMemory(treeGrowKernel, FIRST_FREE + 4 * ((2 + integers) * this.length + extra));
     this.memory = memory;
     this.buffer = memory.buffer;
-    this.kernel = instantiate(treeOrderKernel, memory);
+    // A plain object's functions are quicker to look up than a module's.
+    this.kernel = { ...instantiate<GrowKernel>(treeGrowKernel, memory) };
+    this.figures = new Float64Array(this.buffer, FIGURES, 4);
     this.keys = this.integers();
     this.spare = this.integers();
   }
@@ -71,11 +70,11 @@ export class Arena {
 
   /** After this, none of its arrays may be used. */
   release(): void {
-    releaseMemory(treeOrderKernel, this.memory);
+    releaseMemory(treeGrowKernel, this.memory);
   }
 
   /** Writes the positions from `start` to `end` to `order`, each `shift` further on, by key and then by position. */
   sort(order: Int32Array, start: number, end: number, shift = 0): void {
-    this.kernel.sort(this.keys.byteOffset, order.byteOffset + 4 * shift, this.spare.byteOffset, TALLIES, start, end);
+    this.kernel.sort(this.keys.byteOffset, order.byteOffset + 4 * shift, this.spare.byteOffset, start, end);
   }
 }

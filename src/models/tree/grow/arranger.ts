@@ -3,6 +3,8 @@ import { Arena } from "./arena.ts";
 import { mergeItems } from "./histogram.ts";
 import { createItems, type Items, Lineup, type Sample } from "./items.ts";
 import type { RankedColumn } from "./ranks.ts";
+import type { SplitRules } from "./rules.ts";
+import { featuresToTally, roomToTally, Tallies } from "./tallies.ts";
 
 const MOST_CELLS = 1 << 16;
 /** The entries of all sorted lists together, which bounds a thread's memory. */
@@ -13,17 +15,18 @@ const SPLITS_PER_SORT = 8;
 const FEW_CELLS = 12;
 
 /**
- * Holds a tree's rows, and lines up those of a node by one feature. Where nodes try many of the features, each is
- * sorted once for a whole branch and its list is split along with the rows. Otherwise the rows are merged into a
- * histogram if the feature has few values for the node, and else sorted.
+ * Holds a tree's rows, and lines up those of a node by one feature, unless the feature is tallied. Where nodes try many
+ * of the features, each is sorted once for a whole branch and its list is split along with the rows. Otherwise the
+ * rows are merged into a histogram if the feature has few values for the node, and else sorted.
  */
 export class Arranger {
   /** Nodes at even depths have their rows in the first, and those at odd depths in the second. */
   readonly samples: readonly [Sample, Sample];
   /** For each row of the node being split: its side. */
   readonly sides: Int32Array;
-  private readonly columns: readonly RankedColumn[];
   readonly arena: Arena;
+  readonly tallies: Tallies;
+  private readonly columns: readonly RankedColumn[];
   private readonly order: Int32Array;
   private readonly cells: Items;
   private readonly cellOrder: Int32Array;
@@ -37,24 +40,35 @@ export class Arranger {
   private listedStart = 0;
   private listedEnd = 0;
 
-  constructor(columns: readonly RankedColumn[], capacity: number, classCount: number, mtry: number) {
-    const carries = columns.length <= SPLITS_PER_SORT * mtry;
+  constructor(columns: readonly RankedColumn[], capacity: number, classCount: number, rules: SplitRules) {
+    const tallied = new Set(classCount === 0 ? featuresToTally(columns, rules) : []);
+    const carries = columns.length <= SPLITS_PER_SORT * rules.mtry;
     let listCount = 0;
-    this.listOf = Int32Array.from(columns, ({ rankCount, isCategorical }) =>
-      carries && !isCategorical && rankCount * Math.max(1, classCount) > FEW_CELLS ? listCount++ : -1,
+    this.listOf = Int32Array.from(columns, ({ rankCount, isCategorical }, feature) =>
+      carries && !tallied.has(feature) && !isCategorical && rankCount * Math.max(1, classCount) > FEW_CELLS
+        ? listCount++
+        : -1,
     );
     this.listCount = listCount;
     this.listLength = listCount === 0 ? 0 : Math.min(capacity, Math.floor(MOST_LISTED / listCount));
-    const arena = new Arena(capacity, 16, listCount * this.listLength);
+    const arena = new Arena(capacity, 16, listCount * this.listLength + roomToTally(columns, [...tallied]));
     const values = arena.doubles();
     const createSample = (): Sample => {
       const [rows, counts, weights] = [arena.integers(), arena.integers(), arena.doubles()];
-      return { rows, counts, weights, values, responses: arena.doubles() };
+      return { rows, counts, weights, values, responses: arena.doubles(), address: rows.byteOffset };
     };
     this.samples = [createSample(), createSample()];
     this.sides = arena.integers();
     this.order = arena.integers();
     this.lists = arena.integers(listCount * this.listLength);
+    this.tallies = new Tallies(arena, columns, [...tallied]);
+    arena.kernel.layOut(
+      4 * arena.length,
+      values.byteOffset,
+      this.sides.byteOffset,
+      this.tallies.rowBytes,
+      rules.minLeaf,
+    );
     this.columns = columns;
     this.arena = arena;
     this.cells = createItems(Math.min(capacity, MOST_CELLS));
@@ -64,7 +78,7 @@ export class Arranger {
 
   /** Takes up a node whose features are about to be tried. Nodes come depth first. */
   enter(sample: Sample, start: number, end: number, isRoot: boolean): void {
-    if (!isRoot && end <= this.listedEnd) return;
+    if (this.listCount === 0 || (!isRoot && end <= this.listedEnd)) return;
     this.listedStart = start;
     this.listedEnd = end - start <= this.listLength ? end : 0;
     for (let feature = 0; feature < this.listOf.length && this.listedEnd > 0; feature++) {
@@ -95,18 +109,25 @@ export class Arranger {
     return lineup;
   }
 
+  /** Gives a node's rows their sides by a cut, and returns how many take the second. The figures become the sides' weights. */
+  divide(sample: Sample, start: number, end: number, feature: number, lowerRank: number): number {
+    const { kernel, keys } = this.arena;
+    const column = this.tallies.addresses[feature];
+    if (column === 0) this.fillKeys(sample.rows, start, end, this.columns[feature].ranks);
+    return kernel.divide(sample.address, start, end, column || keys.byteOffset, +(column !== 0), lowerRank);
+  }
+
   /** Gives `missing` to the node's rows that have no side, and returns how many then have `side`. */
   countSide(start: number, end: number, missing: Side, side: Side): number {
-    return this.arena.kernel.countSide(this.sides.byteOffset, start, end, missing, side);
+    return this.arena.kernel.countSide(start, end, missing, side);
   }
 
   /** Moves a node's rows to the next depth, in their order: the first side up to `middle`, the second up to `rest`. */
   partition(depth: number, start: number, middle: number, rest: number, end: number, goesOn: boolean): void {
-    const { kernel, spare, length } = this.arena;
-    const moved = this.sides.byteOffset;
-    const source = this.samples[depth & 1].rows.byteOffset;
-    kernel.moveRows(source, this.samples[~depth & 1].rows.byteOffset, 4 * length, moved, start, middle, rest, end);
+    const { kernel, spare } = this.arena;
+    kernel.moveRows(this.samples[depth & 1].address, this.samples[~depth & 1].address, start, middle, rest, end);
     if (this.listedEnd === 0 || !goesOn) return;
+    const moved = this.sides.byteOffset;
     const { listCount, listLength } = this;
     const lists = this.lists.byteOffset + 4 * (start - this.listedStart);
     kernel.splitLists(lists, listCount, 4 * listLength, end - start, moved, middle, spare.byteOffset);

@@ -1,3 +1,4 @@
+import type { Arena } from "./arena.ts";
 import { Criterion, Variance } from "./criterion.ts";
 import type { Lineup, Sample } from "./items.ts";
 
@@ -167,9 +168,14 @@ class Entropy extends ClassCriterion {
   }
 }
 
+/** The classes that a criterion's items are kept apart by. The Gini impurity of two is a sum of squares, and needs none. */
+export function classesKeptApart(name: CriterionName, classCount: number): number {
+  return name === "gini" && classCount === 2 ? 0 : classCount;
+}
+
 /** The criterion for a number of classes, which is 0 in regression. */
-export function createCriterion(name: CriterionName, classCount: number): Criterion {
-  if (classCount === 0) return new Variance(false);
-  if (name === "gini") return classCount === 2 ? new Variance(true) : new Gini(classCount);
+export function createCriterion(name: CriterionName, classCount: number, arena: Arena): Criterion {
+  if (classesKeptApart(name, classCount) === 0) return new Variance(classCount === 2, arena);
+  if (name === "gini") return new Gini(classCount);
   return new Entropy(classCount, name === "deviance" ? 1 : 0.5);
 }

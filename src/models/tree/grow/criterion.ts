@@ -1,3 +1,4 @@
+import type { Arena } from "./arena.ts";
 import type { Lineup, Sample } from "./items.ts";
 
 /** Gains closer than this share of the node's impurity are tied, so that rounding never picks the split. */
@@ -43,40 +44,45 @@ export abstract class Criterion {
 /** The sum of squares. For two classes coded 0 and 1, twice that is the Gini impurity. */
 export class Variance extends Criterion {
   private readonly factor: number;
+  private readonly arena: Arena;
 
-  constructor(isTwoClasses: boolean) {
+  constructor(isTwoClasses: boolean, arena: Arena) {
     super(isTwoClasses ? 2 : 0, false);
+    this.arena = arena;
     this.factor = isTwoClasses ? 2 : 1;
   }
 
   describe(sample: Sample, start: number, end: number): void {
-    const { counts, weights, responses, values } = sample;
+    const { kernel, figures } = this.arena;
     // Measuring from a member keeps a constant response exact, and a large offset harmless.
-    const origin = this.factor === 2 ? 0 : responses[start];
-    let count = 0;
-    let weight = 0;
-    let sum = 0;
-    for (let at = start; at < end; at++) {
-      count += counts[at];
-      weight += weights[at];
-      sum += weights[at] * (responses[at] - origin);
-    }
-    const shift = sum / weight;
-    let squares = 0;
-    for (let at = start; at < end; at++) {
-      const residual = responses[at] - origin - shift;
-      values[at] = weights[at] * residual;
-      squares += weights[at] * residual * residual;
-    }
-    this.count = count;
+    const origin = this.factor === 2 ? 0 : sample.responses[start];
+    figures[0] = origin;
+    this.count = kernel.describe(sample.address, start, end);
+    const weight = figures[0];
+    const sum = figures[1];
     this.weight = weight;
-    this.impurity = this.factor * squares;
-    this.prediction = origin + shift;
+    this.prediction = origin + figures[2];
+    this.impurity = this.factor * figures[3];
     if (this.factor === 2) {
       this.classWeights[0] = weight - sum;
       this.classWeights[1] = sum;
       this.prediction = +(sum > weight - sum);
     }
+  }
+
+  /** Shows the kernel the node's weight, and the bar and the margin of a tie in the units of s² / (w (W − w)). */
+  lendBar(): void {
+    const { figures } = this.arena;
+    const unit = 1 / (this.factor * this.weight);
+    figures[0] = this.weight;
+    figures[1] = this.bar * unit;
+    figures[2] = TIE * this.impurity * unit;
+  }
+
+  /** Takes back a bar that the kernel has raised. */
+  takeBar(): void {
+    const { figures } = this.arena;
+    this.raiseBar((figures[1] - figures[2]) * this.factor * this.weight);
   }
 
   /** With residuals summing to s over a weight w of the total W, a split gains s² W / (w (W − w)). */

@@ -4,18 +4,17 @@ import { TreeBuilder } from "../flat/builder.ts";
 import type { Columns } from "../flat/route.ts";
 import { FIRST, NEITHER, packSplit, SECOND, type Side, thresholdBetween } from "../flat/trees.ts";
 import { Arranger } from "./arranger.ts";
-import { type CriterionName, createCriterion } from "./class-criteria.ts";
+import { type CriterionName, classesKeptApart, createCriterion } from "./class-criteria.ts";
 import type { Criterion } from "./criterion.ts";
 import type { Sample } from "./items.ts";
 import type { RankedColumn } from "./ranks.ts";
-import { type SplitRules, Splitter } from "./splitter.ts";
+import type { SplitRules } from "./rules.ts";
+import { Splitter } from "./splitter.ts";
 
 export interface GrowthRules extends SplitRules {
   readonly criterion: CriterionName;
   /** 0 in regression. */
   readonly classCount: number;
-  /** The features that the policy draws for a node. */
-  readonly mtry: number;
   readonly minSplit: number;
   readonly maxDepth: number;
   /** The share of the root's impurity that a split must remove. */
@@ -70,6 +69,8 @@ export class Grower {
   private readonly sideOfRank: Uint8Array;
   /** Node, start, end and depth of each node that waits. */
   private readonly pending: number[] = [];
+  /** The rows that the latest threshold sent to the second side. */
+  private secondCount = 0;
   private rootImpurity = Number.NaN;
   private rootWeight = Number.NaN;
 
@@ -77,8 +78,8 @@ export class Grower {
     this.values = values;
     this.columns = columns;
     this.rules = rules;
-    this.criterion = createCriterion(rules.criterion, rules.classCount);
-    this.arranger = new Arranger(columns, capacity, this.criterion.classCount, rules.mtry);
+    this.arranger = new Arranger(columns, capacity, classesKeptApart(rules.criterion, rules.classCount), rules);
+    this.criterion = createCriterion(rules.criterion, rules.classCount, this.arranger.arena);
     this.splitter = new Splitter(columns, this.criterion, rules, this.arranger);
     this.sample = this.arranger.samples[0];
     this.division = new Division(this.sample, this.arranger.sides);
@@ -107,9 +108,8 @@ export class Grower {
       if (!this.open(node, sample, start, end, depth, policy)) continue;
       this.arranger.enter(sample, start, end, depth === 0);
       const features = policy.drawFeatures();
-      splitter.reset(this.rules.minGain * this.rootImpurity);
-      for (let index = 0; index < features.length; index++) splitter.tryFeature(features[index], sample, start, end);
-      if (splitter.feature !== -1) this.split(node, sample, start, end, depth, policy);
+      const leastGain = this.rules.minGain * this.rootImpurity;
+      if (splitter.search(features, sample, start, end, leastGain)) this.split(node, sample, start, end, depth, policy);
       work += (end - start) * features.length;
     }
   }
@@ -143,38 +143,27 @@ export class Grower {
     division.sample = sample;
     division.start = start;
     division.end = end;
-    const { isCategorical } = this.columns[feature];
+    const { isCategorical, hasMissing } = this.columns[feature];
     const value = isCategorical ? this.divideByLevels() : this.divideAtThreshold();
-    const missing = policy.settle(division, splitter.missing);
+    const missing = policy.settle(division, splitter.cut.missing);
     const first = this.builder.split(node, packSplit(feature, isCategorical, missing), value);
-    const middle = start + this.arranger.countSide(start, end, missing, FIRST);
-    const rest = missing === NEITHER ? middle + this.arranger.countSide(start, end, missing, SECOND) : end;
+    const isCounted = !isCategorical && !hasMissing;
+    const middle = isCounted ? end - this.secondCount : start + this.arranger.countSide(start, end, missing, FIRST);
+    const rest =
+      !isCounted && missing === NEITHER ? middle + this.arranger.countSide(start, end, missing, SECOND) : end;
     const goesOn = Math.max(middle - start, rest - middle) > 1 && depth + 1 < this.rules.maxDepth;
     this.arranger.partition(depth, start, middle, rest, end, goesOn);
     this.pending.push(first + 1, middle, rest, depth + 1, first, start, middle, depth + 1);
   }
 
   private divideAtThreshold(): number {
-    const { feature, start, end, sides, sideWeights } = this.division;
-    const { rows, weights } = this.division.sample;
-    const { ranks } = this.columns[feature];
-    const { lowerRow, upperRow } = this.splitter;
-    const lowerRank = ranks[lowerRow];
-    let known = 0;
-    let second = 0;
-    for (let at = start; at < end; at++) {
-      const rank = ranks[rows[at]];
-      const side = (lowerRank - rank) >>> 31;
-      if (rank === 0) {
-        sides[at] = NEITHER;
-        continue;
-      }
-      sides[at] = side;
-      known += weights[at];
-      second += side * weights[at];
-    }
-    sideWeights[FIRST] = known - second;
-    sideWeights[SECOND] = second;
+    const { feature, sample, start, end, sideWeights } = this.division;
+    const { lowerRow, upperRow } = this.splitter.cut;
+    const lowerRank = this.columns[feature].ranks[lowerRow];
+    const { figures } = this.arranger.arena;
+    this.secondCount = this.arranger.divide(sample, start, end, feature, lowerRank);
+    sideWeights[FIRST] = figures[FIRST];
+    sideWeights[SECOND] = figures[SECOND];
     const cells = this.values[feature];
     // With only missing values before the cut, no number may be below the threshold.
     return lowerRank === 0 ? -Number.MAX_VALUE : thresholdBetween(cells[lowerRow], cells[upperRow]);

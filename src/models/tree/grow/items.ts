@@ -21,6 +21,8 @@ export function createItems(capacity: number): Items {
 /** The rows that a tree learns from. Each node owns a range of them. */
 export interface Sample extends Items {
   readonly responses: Float64Array;
+  /** Where its arrays start in the kernel's memory. */
+  readonly address: number;
 }
 
 /** A node's items in the order of one feature: `order[start]` up to `order[end]`. Missing values end at `known`. */

@@ -3,7 +3,7 @@ import { FIRST, NEITHER, SECOND, type Side } from "../flat/trees.ts";
 import { ClassCriterion } from "./class-criteria.ts";
 import type { Criterion } from "./criterion.ts";
 import { createItems, Lineup } from "./items.ts";
-import type { SplitRules } from "./splitter.ts";
+import type { SplitRules } from "./rules.ts";
 
 /** With too many levels to enumerate, they are ordered by the share of each of this many of the heaviest classes. */
 const MOST_ORDERINGS = 8;

@@ -1,29 +1,18 @@
 import { FIRST, NEITHER, SECOND, type Side } from "../flat/trees.ts";
 import type { Arranger } from "./arranger.ts";
-import type { Criterion } from "./criterion.ts";
+import type { Criterion, Variance } from "./criterion.ts";
 import type { Lineup, Sample } from "./items.ts";
 import { LevelSearch } from "./levels.ts";
 import type { RankedColumn } from "./ranks.ts";
-
-export interface SplitRules {
-  readonly minLeaf: number;
-  /** Whether a split tries missing values on each side. Otherwise it is judged on the rows that have a value. */
-  readonly placesMissing: boolean;
-  /** With three classes or more, every division of up to this many levels is tried. */
-  readonly mostLevelsToEnumerate: number;
-  /** A feature with more levels than this competes with its gain less what chance would give it. */
-  readonly mostLevelsToTrust: number;
-}
+import type { SplitRules } from "./rules.ts";
+import { Cut } from "./tallies.ts";
 
 /** Finds the best split of a node among the features that it is shown. */
 export class Splitter {
   /** The best split's feature, or −1. */
   feature = -1;
-  /** For a numeric feature: rows with the nearest values on either side. */
-  lowerRow = 0;
-  upperRow = 0;
-  /** The side that the search found for missing values, or `NEITHER`. */
-  missing: Side = NEITHER;
+  /** The cut, if the feature is numeric, and in any case the side that the search found for missing values. */
+  readonly cut = new Cut();
   readonly levels: LevelSearch;
   private readonly arranger: Arranger;
   private readonly columns: readonly RankedColumn[];
@@ -38,14 +27,23 @@ export class Splitter {
     this.levels = new LevelSearch(criterion, rules);
   }
 
-  /** Forgets the last node. A split of the next must gain more than `leastGain`. */
-  reset(leastGain: number): void {
+  /** Whether a split of the node gains more than `leastGain`. Of tied splits, the one tried first stays. */
+  search(features: Int32Array, sample: Sample, start: number, end: number, leastGain: number): boolean {
+    const { tallies } = this.arranger;
     this.feature = -1;
     this.criterion.raiseBar(leastGain);
+    for (let from = 0, to = 0; from < features.length; from = to) {
+      while (to < features.length && tallies.addresses[features[to]] !== 0) to++;
+      if (to === from) this.tryFeature(features[to++], sample, start, end);
+      else {
+        const feature = tallies.search(features, from, to, this.criterion as Variance, sample, start, end, this.cut);
+        if (feature !== -1) this.feature = feature;
+      }
+    }
+    return this.feature !== -1;
   }
 
-  /** Of tied splits, the one tried first stays. */
-  tryFeature(feature: number, sample: Sample, start: number, end: number): void {
+  private tryFeature(feature: number, sample: Sample, start: number, end: number): void {
     const column = this.columns[feature];
     const lineup = this.arranger.arrange(sample, start, end, feature, this.criterion.classCount);
     // Looking up ranks misses the cache, so only a column with many ties is checked for being constant here.
@@ -56,7 +54,7 @@ export class Splitter {
       const isMany = column.rankCount - 1 > this.rules.mostLevelsToTrust;
       if (!(isMany ? this.levels.searchWarily(lineup) : this.levels.search(lineup))) return;
       this.feature = feature;
-      this.missing = this.levels.missing;
+      this.cut.missing = this.levels.missing;
     } else if (this.rules.placesMissing && lineup.known > lineup.start) {
       this.tryThresholds(feature, lineup, FIRST);
       this.tryThresholds(feature, lineup, SECOND);
@@ -74,8 +72,8 @@ export class Splitter {
     const cut = this.criterion.scan(lineup, from, first, lineup.lastCut(Math.max(1, needed)), missing === NEITHER);
     if (cut === -1) return;
     this.feature = feature;
-    this.lowerRow = lineup.rowAt(cut);
-    this.upperRow = lineup.rowAt(cut + 1);
-    this.missing = missing;
+    this.cut.lowerRow = lineup.rowAt(cut);
+    this.cut.upperRow = lineup.rowAt(cut + 1);
+    this.cut.missing = missing;
   }
 }

@@ -1,19 +1,11 @@
-// Keeps the rows of a tree's nodes in order: a stable sort by 32-bit keys, and stable partitions.
+// A stable sort by 32-bit keys.
+import { get, SORT_ROOM, set } from "./layout";
 
 /** Up to here, each key's place is found by counting the smaller ones, which never branches. */
 const MOST_TO_COUNT = 28;
 /** Up to here, one pass into buckets leaves little for an insertion sort to do. */
 const MOST_TO_BUCKET = 96;
 const MOST_DIGIT_BITS = 11;
-const NEITHER = 2;
-
-function get(array: usize, index: i32): i32 {
-  return load<i32>(array + ((index as usize) << 2));
-}
-
-function set(array: usize, index: i32, value: i32): void {
-  store<i32>(array + ((index as usize) << 2), value);
-}
 
 /** Reads and writes up to three entries past `end`, of `keys` and `places`. */
 function placeByCounting(keys: usize, order: usize, places: usize, taken: usize, start: i32, end: i32): void {
@@ -92,7 +84,8 @@ function insert(keys: usize, order: usize, start: i32, end: i32): void {
 }
 
 /** Writes the positions from `start` to `end` into that range of `order`, by rising key and then by position. */
-export function sort(keys: usize, order: usize, spare: usize, tallies: usize, start: i32, end: i32): void {
+export function sort(keys: usize, order: usize, spare: usize, start: i32, end: i32): void {
+  const tallies = SORT_ROOM;
   if (end - start <= MOST_TO_COUNT) {
     placeByCounting(keys, order, spare, tallies, start, end);
     return;
@@ -120,82 +113,5 @@ export function sort(keys: usize, order: usize, spare: usize, tallies: usize, st
     const target = (passes - pass) & 1 ? order : spare;
     distribute(keys, source, target, tallies, start, end, least, pass * bits, bits);
     source = target;
-  }
-}
-
-/** Gives `missing` to the rows without a side, and returns how many then have `side`. */
-export function countSide(sides: usize, start: i32, end: i32, missing: i32, side: i32): i32 {
-  let count = 0;
-  for (let at = start; at < end; at++) {
-    const own = select(missing, get(sides, at), get(sides, at) === NEITHER);
-    set(sides, at, own);
-    count += i32(own === side);
-  }
-  return count;
-}
-
-/**
- * Copies a node's rows from one sample to another: the first side from `start`, the second from `middle`, the rest
- * from `rest`. Each side is replaced by the row's new position. A sample is rows and counts, then weights and responses.
- */
-export function moveRows(
-  source: usize,
-  target: usize,
-  stride: usize,
-  sides: usize,
-  start: i32,
-  middle: i32,
-  rest: i32,
-  end: i32,
-): void {
-  let first = start;
-  let second = middle;
-  let third = rest;
-  for (let at = start; at < end; at++) {
-    const side = get(sides, at);
-    let place = first + ((second - first) & -side);
-    if (side === NEITHER) place = third++;
-    else {
-      first += 1 - side;
-      second += side;
-    }
-    set(sides, at, place);
-    set(target, place, get(source, at));
-    set(target + stride, place, get(source + stride, at));
-    const from = source + 2 * stride + ((at as usize) << 3);
-    const to = target + 2 * stride + ((place as usize) << 3);
-    store<f64>(to, load<f64>(from));
-    store<f64>(to + 2 * stride, load<f64>(from + 2 * stride));
-  }
-}
-
-/**
- * Splits `count` sorted lists of `length` positions each, `stride` bytes apart, into those before `boundary` and the
- * others, keeping their order. Positions are first renumbered by `moved`, unless that is 0.
- */
-export function splitLists(
-  lists: usize,
-  count: i32,
-  stride: usize,
-  length: i32,
-  moved: usize,
-  boundary: i32,
-  spare: usize,
-): void {
-  for (let list = lists, left = count; left > 0; list += stride, left--) {
-    const end = list + ((length as usize) << 2);
-    let first = list;
-    let second = spare;
-    for (let entry = list; entry < end; entry += 4) {
-      let position = load<i32>(entry);
-      if (moved !== 0) position = get(moved, position);
-      const step = ((position - boundary) >> 31) & 4;
-      store<i32>(first, position);
-      store<i32>(second, position);
-      first += step;
-      second += 4 - step;
-    }
-    for (second = spare; first + 16 <= end; first += 16, second += 16) v128.store(first, v128.load(second));
-    for (; first < end; first += 4, second += 4) store<i32>(first, load<i32>(second));
   }
 }
