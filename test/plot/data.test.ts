@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { random, readTable, table } from "../../src/index.ts";
+import { quantile } from "../../src/math/index.ts";
 import { lineBand } from "../../src/plot/data/scatter.ts";
 import { bandwidthOf, boxOf, densityOf } from "../../src/plot/data/summaries.ts";
 import { thinned } from "../../src/plot/drawing/marks.ts";
@@ -18,9 +19,8 @@ const everyPlot = (data) => [
 ];
 
 test("the density has R's bandwidth and grid, and is within a thousandth of the exact peak", () => {
-  const sorted = power.toSorted();
-  expect(bandwidthOf(sorted)).toBeCloseTo(r.density.bandwidth, 10);
-  const points = densityOf(sorted).filter((_, point) => point % 32 === 0);
+  expect(bandwidthOf(power.slice())).toBeCloseTo(r.density.bandwidth, 10);
+  const points = densityOf(power.slice()).filter((_, point) => point % 32 === 0);
   for (const [index, [x, y]] of points.entries()) {
     expect(x).toBeCloseTo(r.density.x[index], 9);
     expect(Math.abs(y - r.density.y[index])).toBeLessThan(1e-3 * Math.max(...r.density.y));
@@ -28,7 +28,18 @@ test("the density has R's bandwidth and grid, and is within a thousandth of the 
 });
 
 test("the box has R's quartiles, whiskers and outliers", () => {
-  expect(boxOf(power.toSorted())).toEqual(r.box);
+  expect(boxOf(power.slice())).toEqual(r.box);
+});
+
+test("a box's quartiles are those of the sorted values", () => {
+  const property = fc.property(
+    fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, size: "medium" }),
+    (values) => {
+      const sorted = Float64Array.from(values).sort();
+      expect(boxOf(Float64Array.from(values)).quartiles).toEqual([0.25, 0.5, 0.75].map((p) => quantile(sorted, p)));
+    },
+  );
+  fc.assert(property, { seed: 1 });
 });
 
 test("the band is that of predict.lm", () => {

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { columnName, formatCount, gather, positiveNumber } from "../../common/index.ts";
 import { asTable, type TableLike } from "../../table/index.ts";
-import { rowAxis, sizeAxis } from "../drawing/axis.ts";
+import { extent, rowAxis, sizeAxis } from "../drawing/axis.ts";
 import { draw, readOptions } from "../drawing/figure.ts";
 import { band, dots, errorBars, guide, intervals, line, rowBars, type Span, seriesKeys } from "../drawing/marks.ts";
 import type { Picture } from "../drawing/picture.ts";
@@ -17,8 +17,8 @@ export interface DensityOptions extends DistributionOptions {
 
 interface Samples {
   readonly variable: Variable;
-  /** The groups that have values, which are sorted. */
-  readonly groups: readonly { readonly name: string; readonly sorted: Float64Array }[];
+  /** The groups that have values. */
+  readonly groups: readonly { readonly name: string; readonly values: Float64Array }[];
   readonly title: string;
   readonly note: string | false;
 }
@@ -33,9 +33,9 @@ function samplesOf(owner: string, data: TableLike, { x, group }: DistributionOpt
   const groups = members
     .map((rows, index) => ({
       name: grouping?.levels[index] ?? "All rows",
-      sorted: gather(variable.values, rows).sort(),
+      values: gather(variable.values, rows),
     }))
-    .filter(({ sorted }) => sorted.length > 0);
+    .filter(({ values }) => values.length > 0);
   const title = `Distribution of ${x}${grouping ? ` by ${group}` : ""}`;
   return { variable, groups, title, note: missingNote(table, members) };
 }
@@ -54,7 +54,7 @@ function drawRows(
     options.group ?? "",
     groups.map(({ name }) => name),
   );
-  const asides = groups.map(({ sorted }) => `n = ${formatCount(sorted.length)}`);
+  const asides = groups.map(({ values }) => `n = ${formatCount(values.length)}`);
   const height = 60 + groups.length * (groups.length > 8 ? 26 : 60);
   return draw(
     { title, panels: [{ x: axisOf(variable), y, marks, asides }], notes: [reading, note] },
@@ -66,12 +66,12 @@ function drawRows(
 export function boxPlot(data: TableLike, given: DistributionOptions): Picture {
   const options = readOptions("boxPlot", given, { x: columnName(), group: columnName() }, ["x"]);
   const samples = samplesOf("boxPlot", data, options, MOST_ROWS);
-  const marks = samples.groups.map(({ sorted }, row) => {
+  const marks = samples.groups.map(({ values }, row) => {
     const {
       quartiles: [first, median, third],
       whiskers,
       outliers,
-    } = boxOf(sorted);
+    } = boxOf(values);
     const { color } = styleAt(row);
     return [
       intervals([[row, ...whiskers]], color, 1.5),
@@ -93,13 +93,14 @@ export function boxPlot(data: TableLike, given: DistributionOptions): Picture {
 export function violinPlot(data: TableLike, given: DensityOptions): Picture {
   const options = readDensityOptions("violinPlot", given);
   const samples = samplesOf("violinPlot", data, options, MOST_ROWS);
-  const marks = samples.groups.map(({ sorted }, row) => {
-    const density = densityOf(sorted, options.bandwidth);
+  const marks = samples.groups.map(({ values }, row) => {
+    const density = densityOf(values, options.bandwidth);
+    const [low, high] = extent(values);
     const peak = Math.max(...density.map(([, height]) => height));
     const outline = density
-      .filter(([at], point) => point % 2 === 0 && at >= sorted[0] && at <= sorted[sorted.length - 1])
+      .filter(([at], point) => point % 2 === 0 && at >= low && at <= high)
       .map(([at, height]): Span => [at, row - (0.44 * height) / peak, row + (0.44 * height) / peak]);
-    const [first, median, third] = boxOf(sorted).quartiles;
+    const [first, median, third] = boxOf(values).quartiles;
     const { color } = styleAt(row);
     return [
       Plot.areaY(outline, { x: "0", y1: "1", y2: "2", fill: tint(color, 0.5), stroke: color }),
@@ -119,10 +120,10 @@ export function violinPlot(data: TableLike, given: DensityOptions): Picture {
 export function densityPlot(data: TableLike, given: DensityOptions): Picture {
   const options = readDensityOptions("densityPlot", given);
   const { variable, groups, title, note } = samplesOf("densityPlot", data, options);
-  const curves = groups.map(({ sorted }) => densityOf(sorted, options.bandwidth));
+  const curves = groups.map(({ values }) => densityOf(values, options.bandwidth));
   const marks = curves.map((points, index) => {
     const style = styleAt(index);
-    if (points.length === 0) return guide("x", groups[index].sorted[0], style);
+    if (points.length === 0) return guide("x", groups[index].values[0], style);
     const fill =
       groups.length <= 4
         ? band(
