@@ -43,7 +43,7 @@ console.log(String(comparison));
 console.log(`\nEach row can be predicted by the trees that missed it, so one fit gives much the same estimate.\n`);
 
 const model = await learners.forest.fit(wine);
-console.log(`out-of-bag error: ${model.outOfBag.error.toFixed(3)}`);
+console.log(`out-of-bag error: ${model.outOfBag.error?.toFixed(3)}`);
 
 await savePictures("4-bootstrap-to-forests", {
   bootstrap: plot(mean, { title: "Mean alcohol in 2,000 bootstrap samples", opaque: true }),

@@ -17,7 +17,7 @@ function addTrain(program: Command, terminal: Terminal): void {
     .argument("<data>", DATA)
     .argument("<formula>", FORMULA)
     .option("-m, --model <a,b>", "the models to try (default: those that suit the table)", toList)
-    .option("--metric <name>", "what to tune and rank by (default: rmse or accuracy)")
+    .option("--metric <name>", "what to tune and rank by (default: rmse or accuracy; brier if one class dominates)")
     .option("--group <column>", "keep rows that share a value on one side of every split")
     .option("--time <column>", "always learn from earlier rows and score on later ones")
     .option("--test-share <share>", "the share of rows to set aside (default: 0.2)", toNumber)

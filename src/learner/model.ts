@@ -146,7 +146,7 @@ export function createModel(record: ModelRecord, { training, addition }: ModelEx
     },
     probabilities: (rows, options) => {
       if (target.task === "regression") {
-        const advice = 'To treat its values as classes, fit with task: "classification".';
+        const advice = 'To treat its values as classes, fit with task: "classification" (--task classification).';
         throw new FoldwiseError("unsupported", `A regression of ${target.name} has no probabilities. ${advice}`);
       }
       const { output, unseen } = core.output(rows, options);

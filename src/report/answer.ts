@@ -58,6 +58,15 @@ function whatPredicts(study: Study, findings: Findings): Content {
     These are patterns in the data, and need not be causes.`;
 }
 
+/** Accuracy says little when one of two classes is rare, and the AUC in words says more. */
+function howWellItRanks({ model: { classes, positive }, evaluation, cautions }: Study): Content {
+  const { auc } = evaluation.metrics;
+  if (classes.length !== 2 || Number.isNaN(auc) || !cautions.some(({ kind }) => kind === "unbalanced"))
+    return undefined;
+  return html` Shown one row of each class, it gave the ${named(positive)} one the higher chance of being so
+    <strong>${percent(auc)} of the time</strong>, where guessing manages 50%.`;
+}
+
 function howWell(study: Study): Content {
   const { model, comparison, evaluation, baseline } = study;
   const metric = plainMetric(study);
@@ -70,7 +79,7 @@ function howWell(study: Study): Content {
   if (model.family === "baseline") return html`No model did better than always guessing ${guess}. ${trial}`;
   const tried = comparison.ranking.length - 1;
   const opening = tried === 1 ? "The model is" : `The best of ${formatCount(tried)} models was`;
-  return html`${opening} ${modelInWords(model.family)}. ${trial} Always guessing ${guess} would have been ${result(guessed)}.`;
+  return html`${opening} ${modelInWords(model.family)}. ${trial} Always guessing ${guess} would have been ${result(guessed)}.${howWellItRanks(study)}`;
 }
 
 function rangeOfResults(study: Study): Content {

@@ -1,3 +1,4 @@
+import { FoldwiseError } from "../common/index.ts";
 import type { FormulaInput } from "../formula/index.ts";
 import type { AnyLearnerFactory, CommonOptions, Learner } from "../learner/index.ts";
 import type { MetricInput } from "../metrics/index.ts";
@@ -32,6 +33,12 @@ export async function candidatesFor(
   names: readonly string[] | undefined,
   settings: CandidateSettings,
 ): Promise<Record<string, Learner>> {
+  if (problem.hasOffset && names === undefined) {
+    throw new FoldwiseError(
+      "unsupported",
+      "The usual models would add an offset to the response itself, or refuse it. Make it a predictor, or name the models. For counts with an exposure, fit a glm with the family poisson.",
+    );
+  }
   const factories = names
     ? await Promise.all(names.map(learnerNamed))
     : (await loadCatalogue()).filter(

@@ -1,12 +1,12 @@
 import { counted, formatCount, quote } from "../common/index.ts";
-import { codeColumn } from "../formula/index.ts";
 import type { Task } from "../learner/index.ts";
 import { drawDistinct, fastRandom, variance } from "../math/index.ts";
 import type { Column, Table } from "../table/index.ts";
+import { classCounts } from "./problem.ts";
 
 /** A reason to distrust a study's figures. */
 export interface Caution {
-  readonly kind: "leak" | "duplicates" | "unbalanced" | "weak" | "small-test";
+  readonly kind: "leak" | "time" | "duplicates" | "unbalanced" | "weak" | "small-test";
   readonly message: string;
 }
 
@@ -15,6 +15,10 @@ const LEAST_ROWS_EXAMINED = 30;
 /** A predictor that leaves less than this share of the response's variation is suspect. */
 const SUSPECT_SHARE = 0.03;
 const MOST_LEAKS_NAMED = 5;
+/** Above this R² on the test rows, the response is probably computed from the predictors. */
+const SUSPECT_R2 = 0.995;
+/** By how many standard errors neighbours in time must be more alike than other rows. */
+const CLEAR_LIKENESS = 3;
 /** Classes are unbalanced when the rarest has less than this share of the commonest's rows. */
 const UNBALANCED_RATIO = 0.25;
 
@@ -40,13 +44,6 @@ function neighbourDifference(predictor: Column, response: ArrayLike<number>, row
   return pairs < rows.length / 2 ? Number.NaN : sum / pairs;
 }
 
-function classCounts(response: Column): { counts: Int32Array; levels: readonly unknown[] } {
-  const { codes, levels } = codeColumn(response);
-  const counts = new Int32Array(levels.length);
-  for (const code of codes) if (code >= 0) counts[code]++;
-  return { counts, levels };
-}
-
 /** The same difference between any two rows. */
 function chanceDifference(response: ArrayLike<number>, rows: Int32Array, task: Task): number {
   const values = Float64Array.from(rows, (row) => response[row]);
@@ -57,11 +54,15 @@ function chanceDifference(response: ArrayLike<number>, rows: Int32Array, task: T
   return differing / rows.length ** 2;
 }
 
+/** In random order, so that rows with equal values are no more alike for being next to each other in the file. */
+function examinedRows({ rowCount }: Table): Int32Array {
+  return drawDistinct(fastRandom(1), rowCount, Math.min(rowCount, MOST_ROWS_EXAMINED));
+}
+
 /** Predictors that alone all but determine the response. */
 export function leakCautions(train: Table, inputs: readonly string[], response: Column, task: Task): Caution[] {
   if (train.rowCount < LEAST_ROWS_EXAMINED) return [];
-  // In random order, so that rows with equal values are no more alike for being next to each other in the file.
-  const rows = drawDistinct(fastRandom(1), train.rowCount, Math.min(train.rowCount, MOST_ROWS_EXAMINED));
+  const rows = examinedRows(train);
   const truth = numbersOf(response);
   const bound = SUSPECT_SHARE * chanceDifference(truth, rows, task);
   // Even a perfect numeric predictor has neighbours that differ, once where two classes meet.
@@ -73,6 +74,30 @@ export function leakCautions(train: Table, inputs: readonly string[], response: 
     kind: "leak",
     message: `${quote(name)} alone all but determines the response. If it is not known until the response is, remove it from the formula.`,
   }));
+}
+
+/** Predictors that give the response away together, as parts do their total. */
+export function jointLeakCautions(r2: number | undefined): Caution[] {
+  if (r2 === undefined || !(r2 > SUSPECT_R2)) return [];
+  const message =
+    "The predictors together all but determine the response. If some are parts of it, or are computed from it, remove them from the formula.";
+  return [{ kind: "leak", message }];
+}
+
+/** A date by which neighbours are alike. A random split then tests filling in gaps, which is easier than forecasting. */
+export function timeCautions(train: Table, inputs: readonly string[], response: Column, task: Task): Caution[] {
+  const truth = numbersOf(response);
+  const name = inputs.find((input) => {
+    const column = train.stored(input);
+    if (column.type !== "date") return false;
+    const rows = examinedRows(train).filter((row) => !Number.isNaN(column.values[row]));
+    // Without any pattern, the ratio of the two differences is 1, with a standard error near 1/√n (von Neumann 1941).
+    const bound = (1 - CLEAR_LIKENESS / Math.sqrt(rows.length)) * chanceDifference(truth, rows, task);
+    return rows.length >= LEAST_ROWS_EXAMINED && neighbourDifference(column, truth, rows, task) < bound;
+  });
+  if (name === undefined) return [];
+  const message = `Rows that are close in ${quote(name)} have similar responses, and the test rows lie among the training rows. To score predictions of later dates, name that column as the time (--time).`;
+  return [{ kind: "time", message }];
 }
 
 /** A 52-bit hash of each row. */
@@ -107,12 +132,16 @@ export function duplicateCautions(train: Table, test: Table, names: readonly str
   return [{ kind: "duplicates", message }];
 }
 
-export function balanceCautions(response: Column): Caution[] {
+export function balanceCautions(response: Column, metric: string): Caution[] {
   const { counts, levels } = classCounts(response);
   const present = [...counts.keys()].filter((level) => counts[level] > 0).sort((a, b) => counts[a] - counts[b]);
   const [rarest, commonest] = [present[0], present[present.length - 1]];
   if (counts[rarest] >= UNBALANCED_RATIO * counts[commonest]) return [];
   const sizes = `${quote(levels[commonest])} has ${counted(counts[commonest], "training row")} and ${quote(levels[rarest])} only ${formatCount(counts[rarest])}`;
-  const message = `The classes are unbalanced: ${sizes}. Accuracy hides mistakes on rare classes, so look at the confusion matrix, or rank by auc, logLoss or balancedAccuracy.`;
+  const advice =
+    metric === "accuracy" || metric === "errorRate"
+      ? "look at the confusion matrix, or rank by auc, brier or balancedAccuracy"
+      : `look at the confusion matrix, and at ${metric}, which ranked the models`;
+  const message = `The classes are unbalanced: ${sizes}. Accuracy hides mistakes on rare classes, so ${advice}.`;
   return [{ kind: "unbalanced", message }];
 }

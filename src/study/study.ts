@@ -18,16 +18,23 @@ import { type Resampling, structureOf } from "../resampling/index.ts";
 import { asTable, type Table, type TableLike } from "../table/index.ts";
 import { type Comparison, compare, type Evaluation, evaluate, fitModel, wholeScope } from "../validation/index.ts";
 import { candidatesFor } from "./candidates.ts";
-import { balanceCautions, type Caution, duplicateCautions, leakCautions } from "./cautions.ts";
+import {
+  balanceCautions,
+  type Caution,
+  duplicateCautions,
+  jointLeakCautions,
+  leakCautions,
+  timeCautions,
+} from "./cautions.ts";
 import { answeredRows, plansFor, type Roles, setAside } from "./plans.ts";
-import { fullFormula, impliedTask, type Survey, survey } from "./problem.ts";
+import { checkWorthStudying, fullFormula, impliedMetric, impliedTask, type Survey, survey } from "./problem.ts";
 import { studyText } from "./text.ts";
 
 /** The options of `study`. */
 export interface StudyOptions extends RunOptions, Roles, Pick<CommonOptions, "task" | "positive" | "weights"> {
   /** The families to try, such as `["tree", "forest"]`. By default, those that suit the table's size and task. */
   readonly models?: readonly string[];
-  /** What the candidates are tuned and ranked by. Default "rmse" or "accuracy". */
+  /** What the candidates are tuned and ranked by. Default "rmse" or "accuracy", but "brier" if one class dominates. */
   readonly metric?: MetricInput;
   /** The share of rows to set aside for the test. Default 0.2. */
   readonly testShare?: number;
@@ -81,15 +88,20 @@ function refit(learner: Learner, table: Table, plan: Resampling, context: Contex
 }
 
 function cautionsOf(
-  { train, test, comparison }: Pick<Study, "train" | "test" | "comparison">,
+  { train, test, comparison, evaluation }: Pick<Study, "train" | "test" | "comparison" | "evaluation">,
   formula: FormulaInput,
-  problem: Survey,
+  { inputs, task }: Survey,
+  { group, time }: Roles,
 ): Caution[] {
   const { column } = observedResponse(formula, train);
+  const leaks = leakCautions(train, inputs, column, task);
+  // Rows of different groups or times are different cases, however alike.
+  const isSplitAtRandom = group === undefined && time === undefined;
   const cautions = [
-    ...leakCautions(train, problem.inputs, column, problem.task),
-    ...duplicateCautions(train, test, [...problem.inputs, ...formulaColumns(formula).response]),
-    ...(problem.task === "classification" ? balanceCautions(column) : []),
+    ...(leaks.length > 0 ? leaks : jointLeakCautions(evaluation.metrics.r2)),
+    ...(isSplitAtRandom ? timeCautions(train, inputs, column, task) : []),
+    ...(isSplitAtRandom ? duplicateCautions(train, test, [...inputs, ...formulaColumns(formula).response]) : []),
+    ...(task === "classification" ? balanceCautions(column, comparison.metric) : []),
   ];
   const gap = comparison.ranking.find(({ name }) => name === "baseline")?.difference;
   if (gap && !(gap.lower > 0 || gap.upper < 0)) {
@@ -110,7 +122,7 @@ function cautionsOf(
 export async function study(data: TableLike, formulaOrResponse: FormulaInput, options?: StudyOptions): Promise<Study> {
   const {
     models,
-    metric,
+    metric: askedMetric,
     testShare = 0.2,
     folds,
     group,
@@ -127,9 +139,12 @@ export async function study(data: TableLike, formulaOrResponse: FormulaInput, op
   const surveyed = survey(baseline(formula, common), whole, [group ?? [], time ?? []].flat());
   common.task = surveyed.task;
 
-  const table = answeredRows(whole, observedResponse(formula, whole).column);
+  const response = observedResponse(formula, whole);
+  const table = answeredRows(whole, response.column);
   const classes = surveyed.task === "classification" ? observedResponse(formula, table).column : undefined;
   const { train, test } = setAside(table, classes, { group, time, testShare, seed: context.seed });
+  checkWorthStudying(surveyed, response.name);
+  const metric = askedMetric ?? (classes && impliedMetric(observedResponse(formula, train).column));
   const problem = { ...surveyed, rowCount: train.rowCount };
   const { outer, inner } = plansFor(train.rowCount, { group, time }, folds);
   const learners: Record<string, Learner> = {
@@ -143,6 +158,7 @@ export async function study(data: TableLike, formulaOrResponse: FormulaInput, op
   }
   const model = await refit(learners[comparison.ranking[0].name], train, outer, context);
   const scoring = { metrics: metric === undefined ? [] : [metric], group, seed: context.seed };
+  const evaluation = evaluate(model, test, { ...scoring, level: LEVEL });
   const result: Study = {
     kind: "study",
     seed: context.seed,
@@ -150,9 +166,9 @@ export async function study(data: TableLike, formulaOrResponse: FormulaInput, op
     test,
     comparison,
     model,
-    evaluation: evaluate(model, test, { ...scoring, level: LEVEL }),
+    evaluation,
     baseline: evaluate(await refit(learners.baseline, train, outer, context), test, scoring),
-    cautions: cautionsOf({ train, test, comparison }, formula, problem),
+    cautions: cautionsOf({ train, test, comparison, evaluation }, formula, problem, { group, time }),
     notes: problem.notes,
   };
   return Object.freeze(printable(result, studyText));

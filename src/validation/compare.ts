@@ -11,7 +11,7 @@ import {
   settingText,
 } from "./cross-validate.ts";
 import { type Difference, pairedDifference } from "./differences.ts";
-import { type Assessment, assess } from "./engine/assess.ts";
+import { type Assessment, assess, poolingNotes } from "./engine/assess.ts";
 import type { Failure } from "./engine/forecast.ts";
 import { chooseMetrics, type MetricChoice, metricsSchema } from "./engine/metrics.ts";
 import { lossOf, type Score } from "./engine/score.ts";
@@ -133,8 +133,10 @@ function comparisonOf(
   const failures = records.flatMap(({ failure }, index) =>
     failure ? [{ name: names[index], index, code: failure.code, message: failure.message }] : [],
   );
+  // A comparison shows the deciding metric alone. Each learner's own result has the notes on the others.
+  const [pooling] = scoring.isPooled ? [] : poolingNotes(assessment.scorings);
   const notes = [
-    ...assessmentNotes(assessment),
+    ...assessmentNotes(assessment).filter((note) => note !== pooling),
     ...failures.map(({ name, message }) => `${name} could not be fitted. ${message}`),
   ];
   const { resampling } = ranking[0].result;

@@ -53,6 +53,18 @@ describe("the answer", () => {
     expect(what).toContain("It finds male more likely when bill_dep is higher and when species is Gentoo.");
   });
 
+  test("credits a model that ranks a rare class well, though it is no more often right than guessing", async () => {
+    const { x0, x1 } = noise(2000, 2);
+    const result = await run(
+      table({ x0, fails: x0.map((value, row) => value + 2 * x1[row] > 3.5) }),
+      "fails",
+      "logistic",
+    );
+    const [what, well] = answerOf(result);
+    expect(what).toContain("leans most on x0");
+    expect(well).toContain(`the higher chance of being so ${percent(result.evaluation.metrics.auc)} of the time`);
+  });
+
   test("claims no predictor in noise", async () => {
     const [what, , , doubts] = answerOf(await run(table(noise(120, 6)), "x0", "linear", "knn"));
     expect(what).toBe("These rows show no clear sign that the other columns help to predict x0.");

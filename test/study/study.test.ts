@@ -105,3 +105,46 @@ test("refuses when no candidate can be fitted", async () => {
     ),
   ).rejects.toThrow(/linear/);
 });
+
+test("ranks by the error of the probabilities when one class dominates, unless told otherwise", async () => {
+  // The chance stays below one half, so no model is right more often than guessing.
+  const rows = rowsOf(2000, ({ x, stream }) => ({ y: stream.uniform() < (x > 1 ? 0.3 : 0.02) }));
+  const result = await study(rows, "y", { models: ["boost"] });
+  expect([result.comparison.metric, result.model.family]).toEqual(["brier", "boost"]);
+  expect(result.evaluation.metrics.auc).toBeGreaterThan(0.7);
+  expect(kinds(result)).toEqual(["unbalanced"]);
+  expect((await study(rows, "y", { ...quick, metric: "accuracy" })).comparison.metric).toBe("accuracy");
+});
+
+test("points out a response that is the sum of its predictors", async () => {
+  const rows = rowsOf(200).map(({ x, y }) => ({ net: x, tax: y - 2 * x, total: y - x }));
+  const { cautions } = await study(rows, "total", { models: ["linear"] });
+  expect(cautions).toEqual([{ kind: "leak", message: expect.stringContaining("together") }]);
+});
+
+test("asks for the time only when a date matters and the split ignores it", async () => {
+  const dated = rowsOf(300, ({ index }) => ({ day: new Date(Date.UTC(2020, 0, index)) }));
+  const drifting = dated.map((row, index) => ({ ...row, y: row.y + index / 30 }));
+  expect((await study(drifting, "y", quick)).cautions).toEqual([
+    { kind: "time", message: expect.stringContaining('"day"') },
+  ]);
+  expect(kinds(await study(drifting, "y", { ...quick, time: "day" }))).not.toContain("time");
+  expect(kinds(await study(dated, "y", quick))).toEqual([]);
+});
+
+test("does not take equal rows of different groups for copies", async () => {
+  const rows = rowsOf(200, ({ index }) => ({
+    x: index % 10,
+    y: (index % 10) + (index % 3),
+    chick: Math.floor(index / 10),
+  }));
+  expect(kinds(await study(rows, "y", { ...quick, group: "chick" }))).not.toContain("duplicates");
+});
+
+test.each([
+  ["no predictor", "y", { time: "x" }, undefined, /no column to predict "y" from. Left out "x"/],
+  ["a class for each row", "y", {}, ({ index }) => ({ y: `car ${index}` }), /"y" has 50 classes in 50 rows/],
+  ["an offset", "y ~ x + offset(log(years))", {}, ({ index }) => ({ years: index + 1 }), /family poisson/],
+])("says why it cannot rank models with %s", async (_cause, formula, options, change, message) => {
+  await expect(study(rowsOf(50, change), formula, options)).rejects.toThrow(message);
+});

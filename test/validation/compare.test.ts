@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { baseline, compare, crossValidate, kFold, linear, logistic, tree } from "../../src/index.ts";
+import { baseline, compare, crossValidate, kFold, leaveOneOut, linear, logistic, tree } from "../../src/index.ts";
 import { cars, close, penguins, r, sequence } from "./support.ts";
 
 const pair = [linear("mpg ~ horsepower"), linear("log(mpg) ~ horsepower")];
@@ -11,6 +11,14 @@ it("ranks on the response's own scale, with Nadeau and Bengio's interval", async
     close([{ estimate: 0, se: 0, lower: 0, upper: 0, p: 1 }, r.difference]),
   );
   expect(pairs).toMatchObject([close({ first: ranking[0].name, lower: -r.difference.upper, p: r.difference.p })]);
+});
+
+it("notes pooling only for the metric that it ranks by", async () => {
+  const resampling = leaveOneOut();
+  const byMse = await compare(pair, cars, { resampling, metric: "mse" });
+  expect(byMse.notes).toEqual([]);
+  expect(byMse.ranking[0].result.notes.join()).toMatch(/pooled.*r2/);
+  expect((await compare(pair, cars, { resampling, metric: "r2" })).notes.join()).toMatch(/pooled.*r2/);
 });
 
 it("does not let repeats shrink the interval to nothing", async () => {

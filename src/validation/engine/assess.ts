@@ -151,10 +151,12 @@ function unscoredNotes(count: number, plan: Resampling): string[] {
   return count === 0 ? [] : [`The scores leave out ${counted(count, "row")} ${reason}.`];
 }
 
-function poolingNotes(scorings: readonly Scoring[]): string[] {
+export function poolingNotes(scorings: readonly Scoring[]): string[] {
   const names = scorings.filter(({ isPooled }) => isPooled).map(({ metric }) => metric.name);
   if (names.length === 0) return [];
-  return [`Scored on the pooled predictions, because some folds are too small or lack a class: ${names.join(", ")}.`];
+  return [
+    `Scored on the pooled predictions, because some folds are too small, or lack or never predict a class: ${names.join(", ")}.`,
+  ];
 }
 
 /** The scores of one finisher, by the name of the metric. */
