@@ -1,3 +1,4 @@
+import { FoldwiseError } from "../common/index.ts";
 import type { Label } from "../table/index.ts";
 
 /** A formula as text, or its parts by name. Without `predictors`, every other column is one. */
@@ -53,4 +54,10 @@ export interface Frame {
   /** For each feature: finite numbers with NaN for missing, or level codes with `MISSING` and `UNSEEN`. */
   readonly values: readonly (Float64Array | Int32Array)[];
   readonly offset?: Float64Array;
+}
+
+/** For a model that has no place for an offset. */
+export function refuseOffset(owner: string, { layout }: Frame): void {
+  if (!layout.hasOffset) return;
+  throw new FoldwiseError("unsupported", `${owner} cannot use an offset. Remove offset() from the formula.`);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { loadModel, modelToBytes, readTable, table, tree } from "../../src/index.ts";
+import { crossValidate, forest, loadModel, modelToBytes, readTable, table, tree, tuned } from "../../src/index.ts";
 import { mixedTable, range } from "./tables.ts";
 
 const cars = await readTable("data/auto.csv");
@@ -110,4 +110,11 @@ test("options for classes, and responses too large to square, are refused", asyn
   await expect(tree("mpg ~ weight", { criterion: "gini" }).fit(cars)).rejects.toThrow(/is for classes/);
   await expect(tree("mpg ~ weight", { pruneBy: "misclassification" }).fit(cars)).rejects.toThrow(/is for classes/);
   await expect(tree("y ~ x").fit({ x: [1, 2], y: [0, 1e200] })).rejects.toThrow(/too large/);
+});
+
+test.each([tree, forest])("an offset is refused, and not ignored (%#)", async (factory) => {
+  const learner = factory("mpg ~ weight + offset(year)");
+  for (const run of [() => learner.fit(cars), () => tuned(learner).fit(cars), () => crossValidate(learner, cars)]) {
+    await expect(run()).rejects.toThrow(/cannot use an offset/);
+  }
 });

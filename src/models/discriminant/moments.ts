@@ -1,5 +1,5 @@
 import { counted, FoldwiseError, formatCount, gather } from "../../common/index.ts";
-import { type Design, designOf, type Frame, fillDesign } from "../../formula/index.ts";
+import { type Design, designOf, type Frame, fillDesign, refuseOffset } from "../../formula/index.ts";
 import type { Training } from "../../learner/index.ts";
 import { crossProduct, dotProduct, type Matrix, mean, zeroMatrix } from "../../math/index.ts";
 import { membersOf } from "../../resampling/index.ts";
@@ -19,12 +19,12 @@ export interface ClassMoments {
 const MOST_COLUMNS = 2000;
 const ROWS_FOR_SHIFT = 32;
 
-export function checkedDesign(owner: string, { frame: { layout }, target }: Training): Design {
-  if (layout.hasOffset) throw new FoldwiseError("unsupported", `${owner} cannot use an offset. Remove that term.`);
+export function checkedDesign(owner: string, { frame, target }: Training): Design {
+  refuseOffset(owner, frame);
   if (target.classes.length < 2) {
     throw new FoldwiseError("too-little-data", `${owner} needs two classes, and the training rows have one.`);
   }
-  const design = designOf(layout);
+  const design = designOf(frame.layout);
   if (design.width <= MOST_COLUMNS) return design;
   const problem = `${owner} takes up to ${formatCount(MOST_COLUMNS)} columns, and the design has ${counted(design.width, "column")}.`;
   throw new FoldwiseError("limit-exceeded", `${problem} Add a pca or selectBest step, or lump rare levels.`);

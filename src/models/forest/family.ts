@@ -1,5 +1,5 @@
 import { counted } from "../../common/index.ts";
-import type { Frame } from "../../formula/index.ts";
+import { type Frame, refuseOffset } from "../../formula/index.ts";
 import type { Family, Fit, FitContext, Output, Predictor, Problem, Training } from "../../learner/index.ts";
 import { compareRestraints } from "../tree/index.ts";
 import { completeForest, type ForestFields, forestFields, forestSummary } from "./fields.ts";
@@ -10,6 +10,7 @@ import { contributions, predictBySize, predictSizes } from "./predict.ts";
 import { type ForestState, forestStateSchema, treeCount } from "./state.ts";
 
 function fit(training: Training, options: ForestOptions, context: FitContext): Promise<ForestState> {
+  refuseOffset("forest", training.frame);
   const featureCount = training.frame.values.length;
   if (options.mtry !== undefined && options.mtry > featureCount) {
     context.note(`mtry is ${options.mtry}, so each split tries all of the ${counted(featureCount, "predictor")}.`);

@@ -1,5 +1,6 @@
-import { counted, FoldwiseError, flag, wholeNumber } from "../../common/index.ts";
+import { counted, flag, wholeNumber } from "../../common/index.ts";
 import type { Context } from "../../execution/index.ts";
+import { refuseOffset } from "../../formula/index.ts";
 import type { Family, Fit, FitContext, ModelFit, Output, Predictor, Problem, Training } from "../../learner/index.ts";
 import { learnPoints, type Points, pointsSchema } from "./points.ts";
 import { Voter } from "./vote.ts";
@@ -28,9 +29,7 @@ function kOf({ k = 5 }: KnnOptions): number {
 }
 
 function learn(training: Training, { standardize = true }: KnnOptions): Points {
-  if (training.frame.offset) {
-    throw new FoldwiseError("unsupported", "knn cannot use an offset. Remove offset() from the formula.");
-  }
+  refuseOffset("knn", training.frame);
   return learnPoints(training, standardize);
 }
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { allocate, allRows, FoldwiseError, type StoredSchema } from "../../common/index.ts";
-import { checkCells, type Design, type Frame, fillDesign, momentsOf } from "../../formula/index.ts";
+import { allocate, allRows, type StoredSchema } from "../../common/index.ts";
+import { checkCells, type Design, type Frame, fillDesign, momentsOf, refuseOffset } from "../../formula/index.ts";
 import type { Training } from "../../learner/index.ts";
 import { doublesSchema } from "../regression/index.ts";
 
@@ -94,9 +94,7 @@ export function standardizeTraining(
   treatment: Treatment,
 ): [Standardized, Units] {
   const { frame, rows } = training;
-  if (frame.offset) {
-    throw new FoldwiseError("unsupported", `${owner} cannot use an offset. Remove offset() from the formula.`);
-  }
+  refuseOffset(owner, frame);
   checkCells(`The inputs of ${owner}`, rows.length, design.width);
   const units = learnUnits(design, training, treatment);
   const response = allocate<Float64Array>(Float64Array, rows.length);

@@ -1,5 +1,5 @@
 import { checkOptions, counted, printable } from "../../common/index.ts";
-import type { Frame } from "../../formula/index.ts";
+import { type Frame, refuseOffset } from "../../formula/index.ts";
 import type {
   Contributions,
   Family,
@@ -41,6 +41,7 @@ export interface TreeFields {
 type TreeFit = ModelFit<TreeOptions, TreeState>;
 
 async function fit(training: Training, options: TreeOptions, context: FitContext): Promise<TreeState> {
+  refuseOffset("tree", training.frame);
   const measure = measureFor(options, training.target);
   const tree = await growTree(training, { options, prunings: [options], staysInFrame: false }, context);
   const blank = training.rows.length - tree.counts[0];
