@@ -8,10 +8,16 @@ export function squash(x: usize, length: usize, height: f64): void {
   const heights = f64x2.splat(height);
   const lowered = f64x2.splat(1 - height);
   const end = (x + length) << 3;
+  // Three short loops let the processor work on several pairs at once. The bounds keep slopes clear of subnormal numbers.
   for (let place = x << 3; place < end; place += 16) {
     const exponent = f64x2.mul(f64x2.splat(-height), v128.load(place));
-    // The bounds keep products of slopes clear of the slow subnormal numbers.
-    v128.store(place, exponential(f64x2.pmin(f64x2.pmax(exponent, f64x2.splat(-60)), f64x2.splat(60))));
+    v128.store(place, f64x2.pmin(f64x2.pmax(exponent, f64x2.splat(-60)), f64x2.splat(60)));
+  }
+  for (let place = x << 3; place < end; place += 32) {
+    const low = v128.load(place);
+    const high = v128.load(place, 16);
+    v128.store(place, inline.always(exponential(low)));
+    v128.store(place, inline.always(exponential(high)), 16);
   }
   for (let place = x << 3; place < end; place += 16) {
     v128.store(place, f64x2.add(f64x2.div(heights, f64x2.add(f64x2.splat(1), v128.load(place))), lowered));
@@ -71,5 +77,18 @@ export function adam(
     v128.store(second, meanSquare);
     const direction = f64x2.div(mean, f64x2.add(f64x2.sqrt(meanSquare), f64x2.splat(1e-8)));
     v128.store(place, join(v128.load(place), f64x2.splat(-rate), direction));
+  }
+}
+
+/** Turns `count` rows of `width` values into columns of `count`. */
+export function transpose(rows: usize, count: usize, width: usize, out: usize): void {
+  const step = width << 3;
+  for (let column: usize = 0, to = out << 3; column < width; column++) {
+    for (let from = (rows + column) << 3, end = to + (count << 3); to < end; from += 4 * step, to += 32) {
+      store<f64>(to, load<f64>(from));
+      store<f64>(to, load<f64>(from + step), 8);
+      store<f64>(to, load<f64>(from + 2 * step), 16);
+      store<f64>(to, load<f64>(from + 3 * step), 24);
+    }
   }
 }

@@ -8,6 +8,7 @@ interface NetworkRoutines
   extends Record<Shape["likelihood"], (rows: number, length: number, outputs: number) => number> {
   squash(x: number, length: number, height: number): void;
   throughSquash(errors: number, x: number, length: number, height: number): void;
+  transpose(rows: number, count: number, width: number, out: number): void;
   rectify(x: number, length: number): void;
   throughRectifier(errors: number, x: number, length: number): void;
   adam(
@@ -27,11 +28,17 @@ export const BLOCK_ROWS = 100;
 const TILE = 4;
 const HEIGHTS = { logistic: 1, tanh: 2 };
 
+/** Whether the rows follow one another, as all do in a full sweep, so that they are one memory copy. */
+function isRun(rows: Int32Array): boolean {
+  for (let index = 1; index < rows.length; index++) if (rows[index] !== rows[0] + index) return false;
+  return true;
+}
+
 /** A network at work on one block of rows at a time. A block has a column for each unit, after a column of ones. */
 export class Network {
   readonly workspace: Workspace;
   readonly routines: NetworkRoutines;
-  readonly at: Record<"weights" | "gradient" | "spare" | "signals" | "errors" | "likelihood", number>;
+  readonly at: Record<"weights" | "gradient" | "spare" | "signals" | "rows" | "errors" | "likelihood", number>;
   /** Of the weights, the gradient and each spare vector, which are padded with zeros. */
   readonly length: number;
   readonly weights: Float64Array;
@@ -54,6 +61,7 @@ export class Network {
       gradient: length,
       spare: spareVectors * length,
       signals: BLOCK_ROWS * layers.reduce((sum, { inputs }) => sum + inputs + 1, 0),
+      rows: BLOCK_ROWS * layers[0].inputs,
       errors: BLOCK_ROWS * 2 * this.widest,
       likelihood: BLOCK_ROWS * (2 + 3 * this.outputCount),
     });
@@ -142,6 +150,11 @@ export class Network {
     const stride = TILE * Math.ceil(rows.length / TILE);
     if (stride !== this.stride) for (const ones of this.signals) values.fill(1, ones, ones + stride);
     this.stride = stride;
+    if (stride === rows.length && isRun(rows)) {
+      values.set(inputs.subarray(rows[0] * width, (rows[0] + stride) * width), this.at.rows);
+      this.routines.transpose(this.at.rows, stride, width, this.at.signals + stride);
+      return stride;
+    }
     for (let index = 0; index < stride; index++) {
       const from = rows[Math.min(index, rows.length - 1)] * width;
       for (let column = 0, to = this.at.signals + stride + index; column < width; column++, to += stride) {
