@@ -54,9 +54,9 @@ export {
   type ThresholdOptions,
 } from "./metrics/index.ts";
 export * from "./models/baseline/index.ts";
-export * from "./models/boost/index.ts";
+export { type BoostFields, type BoostOptions, boost } from "./models/boost/index.ts";
 export * from "./models/discriminant/index.ts";
-export * from "./models/forest/index.ts";
+export { type ForestFields, type ForestOptions, forest, type OutOfBag } from "./models/forest/index.ts";
 export * from "./models/glm/index.ts";
 export * from "./models/knn/index.ts";
 export * from "./models/linear/index.ts";

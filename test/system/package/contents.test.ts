@@ -9,7 +9,9 @@ const tool = (name, args) => run(project, resolve("node_modules/.bin", name), ar
 describe("a default install", () => {
   const modules = join(project, "node_modules");
   const { packages } = JSON.parse(readFileSync(join(modules, ".package-lock.json"), "utf8"));
-  const files = readdirSync(modules, { recursive: true }).filter((name) => !name.startsWith(".vite")).filter((name) => statSync(join(modules, name)).isFile());
+  const files = readdirSync(modules, { recursive: true })
+    .filter((name) => !name.startsWith(".vite"))
+    .filter((name) => statSync(join(modules, name)).isFile());
   const packagesWith = (isWanted) => Object.keys(packages).filter((name) => isWanted(packages[name]));
 
   test("has under 100 packages and 30 MB", () => {

@@ -25,7 +25,8 @@ const runtimes = [
     name: "Deno",
     program: inPrefix("runtimes", "deno"),
     version: /^deno/,
-    flags: ["run", "--allow-read", "--allow-write", "--allow-env", "--allow-sys"],
+    flags: ["run", "--allow-read"],
+    commandFlags: ["--allow-write", "--allow-env"],
     preload: "--preload",
   },
 ];
@@ -49,20 +50,23 @@ async function expectCommandToWork(folder, foldwise) {
   expect(predicted.stdout.trimEnd().split("\n")).toHaveLength(read("public/auto.csv").trimEnd().split("\n").length);
 }
 
-describe.each(runtimes)("installed from npm pack, in $name", ({ program, version, flags, preload }) => {
-  test("the library runs the main job", async () => {
-    expect((await run(project, program, ["--version"])).stdout).toMatch(version);
-    await expectLibraryToWork(project, program, flags);
-  });
+describe.each(runtimes)(
+  "installed from npm pack, in $name",
+  ({ program, version, flags, commandFlags = [], preload }) => {
+    test("the library runs the main job", async () => {
+      expect((await run(project, program, ["--version"])).stdout).toMatch(version);
+      await expectLibraryToWork(project, program, flags);
+    });
 
-  test("the command trains, reports and predicts", async () => {
-    const env = { ...quiet, SEEN_FILE: "seen.json" };
-    const script = "node_modules/foldwise/dist/node/cli.js";
-    await expectCommandToWork(project, (args) =>
-      run(project, program, [...flags, preload, WATCH, script, ...args], env),
-    );
-  });
-});
+    test("the command trains, reports and predicts", async () => {
+      const env = { ...quiet, SEEN_FILE: "seen.json" };
+      const script = "node_modules/foldwise/dist/node/cli.js";
+      await expectCommandToWork(project, (args) =>
+        run(project, program, [...flags, ...commandFlags, preload, WATCH, script, ...args], env),
+      );
+    });
+  },
+);
 
 test("installed from npm pack, the command is on the project's path", async () => {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
