@@ -14,6 +14,7 @@ export {
   type RowContributions,
   type ShuffledColumn,
 } from "./explain/index.ts";
+export { type ExportOptions, exportModel } from "./export/index.ts";
 export type { FormulaInput } from "./formula/index.ts";
 export type {
   CommonOptions,
