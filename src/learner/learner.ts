@@ -1,5 +1,5 @@
 import { allRows, FoldwiseError } from "../common/index.ts";
-import { createContext, type RunOptions } from "../execution/index.ts";
+import { createContext, type RunOptions, runOptions } from "../execution/index.ts";
 import { checkFormula, type FormulaInput } from "../formula/index.ts";
 import { asTable, type TableLike } from "../table/index.ts";
 import type { AnyFamily, Family, Task } from "./family.ts";
@@ -41,14 +41,29 @@ function freezeDeeply<Value>(value: Value): Value {
   return Object.freeze(value);
 }
 
+/** Other libraries take the data and the seed along with a model's options. */
+function refuseArgumentsOfFit({ name }: AnyFamily, options: unknown): void {
+  if (typeof options !== "object" || options === null) return;
+  if (Array.isArray(options) || "rowCount" in options || "data" in options) {
+    throw new FoldwiseError("bad-option", `${name} takes no data. Write await ${name}(formula).fit(data).`);
+  }
+  const key = Object.keys(options).find((given) => Object.hasOwn(runOptions, given));
+  if (key === undefined) return;
+  throw new FoldwiseError(
+    "bad-option",
+    `"${key}" is an option of the run, not of ${name}. Write fit(data, { ${key} }).`,
+  );
+}
+
 function createLearner(family: AnyFamily, formula: FormulaInput, options: unknown): Learner {
   checkFormula(formula);
+  refuseArgumentsOfFit(family, options);
   registerFamily(family);
   const spec = freezeDeeply(
     structuredClone({ family: family.name, formula, options: checkSpecOptions(family, options) }),
   );
-  const fit = async (data: TableLike, runOptions?: RunOptions): Promise<Model> => {
-    const context = createContext(runOptions);
+  const fit = async (data: TableLike, run?: RunOptions): Promise<Model> => {
+    const context = createContext(run);
     const table = asTable(data);
     const prepared = prepareFit(spec, table, allRows(table.rowCount), context);
     const fitted = await fitPrepared(spec, prepared, context);
