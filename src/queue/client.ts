@@ -6,7 +6,7 @@ import type { Batch } from "../execution/index.ts";
 import type { Address } from "./address.ts";
 import { PATIENCE_MS, serverError, waitFor } from "./connection.ts";
 import { type Desk, Order } from "./order.ts";
-import { pack, VERSION } from "./parcel.ts";
+import { MATCH_VERSIONS, pack, VERSION } from "./parcel.ts";
 import { Store, type Ticket } from "./store.ts";
 
 const LOOK_EVERY_MS = 100;
@@ -45,7 +45,7 @@ export class Client implements Desk {
     const message =
       versions.length === 0
         ? `No worker is connected to ${name}. Start one on each machine: foldwise worker --redis ${name}`
-        : `The workers at ${name} run Foldwise ${versions.join(" and ")}, and this is ${VERSION}. Install the same version on every machine.`;
+        : `The workers at ${name} run Foldwise ${versions.join(" and ")}, and this is ${VERSION}. ${MATCH_VERSIONS}`;
     throw new FoldwiseError("worker-failed", message);
   }
 

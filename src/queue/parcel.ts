@@ -24,7 +24,9 @@ export interface Arrival {
 type Encoders = Record<string, (value: never) => Token[] | null>;
 type Decoders = Record<number, (content: () => unknown) => unknown>;
 
-export const VERSION: string = manifest.version;
+/** Node's major version is part of it, because `**` rounds differently from one to another. */
+export const VERSION = `${manifest.version}+node${Number.parseInt(process.versions.node, 10)}`;
+export const MATCH_VERSIONS = "Install the same Foldwise, and the same major version of Node, on every machine.";
 
 const PART_TAG = 70_001;
 const INLINE_TAG = 70_002;
@@ -88,7 +90,7 @@ export function openParcel(id: string, bytes: Uint8Array): Arrival {
   const [version, partIds, body] = fromBytes<[string, string[], Uint8Array]>(checked(id, bytes));
   if (version !== VERSION) {
     const problem = `A worker of Foldwise ${VERSION} refused a task from version ${quote(version)}.`;
-    throw new FoldwiseError("worker-failed", `${problem} Install the same version on every machine.`);
+    throw new FoldwiseError("worker-failed", `${problem} ${MATCH_VERSIONS}`);
   }
   const assemble = (parts: ReadonlyMap<string, unknown>): Batch =>
     fromBytes(body, {

@@ -45,6 +45,13 @@ function troubleReporter(redis: Redis, address: Address, onNote?: (note: string)
   };
 }
 
+/** A task's own errors become outcomes, so BullMQ fails a job only for dead workers or the server's faults. */
+function whyGivenUp(address: Address, error: Error): FoldwiseError {
+  if (!/stalled/.test(error.message)) return serverError(address, error);
+  const problem = "Workers died again and again on the same task.";
+  return new FoldwiseError("worker-failed", `${problem} If memory ran out, give them fewer threads.`);
+}
+
 async function keepBeating(beat: () => Promise<unknown>, signal: AbortSignal): Promise<void> {
   while (await sleep(HEARTBEAT_MS, true, { signal }).catch(() => false)) await beat();
 }
@@ -61,22 +68,15 @@ export async function startWorker(url: string, options?: WorkerOptions): Promise
   const pulse = redis.duplicate().on("error", () => {});
   const [store, presence] = [new Store(redis), new Store(pulse)];
   const workshop = new Workshop(store, jobs, threads);
-  const settings = { connection: redis, prefix: PREFIX, concurrency: threads, runRetryDelay: RETRY_MS, ...LOCKS };
-  const worker = new Worker(
-    QUEUE_NAME,
-    async ({ data }) => void (isTicket(data) && (await workshop.work(data))),
-    settings,
-  );
   const stopping = new AbortController();
   const reportTrouble = troubleReporter(redis, address, onNote);
-  const report = (error: unknown): void => void (stopping.signal.aborted || reportTrouble(error));
+  const report = (error: unknown): void => {
+    if (!stopping.signal.aborted) reportTrouble(error);
+  };
+  const settings = { connection: redis, prefix: PREFIX, concurrency: threads, runRetryDelay: RETRY_MS, ...LOCKS };
+  const worker = new Worker(QUEUE_NAME, async ({ data }) => isTicket(data) && workshop.work(data), settings);
   worker.on("error", report).on("failed", (job, error) => {
-    const deaths = new FoldwiseError(
-      "worker-failed",
-      "Workers died again and again on the same task. If memory ran out, give them fewer threads.",
-    );
-    const cause = /stalled/.test(error.message) ? deaths : serverError(address, error);
-    if (isTicket(job?.data)) workshop.fail(job.data, cause).catch(report);
+    if (isTicket(job?.data)) workshop.fail(job.data, whyGivenUp(address, error)).catch(report);
   });
   const close = async (): Promise<void> => {
     stopping.abort();

@@ -5,8 +5,9 @@ import { type AddressInfo, createServer } from "node:net";
 import { resolve } from "node:path";
 import { inspect } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
-import { crossValidate, forest, readTable } from "../../src/index.ts";
+import { crossValidate, forest, kFold, readTable } from "../../src/index.ts";
 import { connectQueue } from "../../src/queue/index.ts";
+import { QUEUE_NAME } from "../../src/queue/store.ts";
 import { foldwise, scratchFolder } from "../support/command.ts";
 import { CLI, freePort, processes, until } from "./queue-support.ts";
 
@@ -15,6 +16,8 @@ const { start, command, startServer, startWorker, inspector } = processes(file("
 const [port, tlsPort] = [await freePort(), await freePort()];
 const url = `redis://:secret@127.0.0.1:${port}`;
 const train = ["train", "data/auto.csv", "mpg", "--model", "tree", "--json"];
+const cars = await readTable("data/auto.csv");
+const endless = forest("mpg ~ .", { trees: 50_000 });
 const trust = { NODE_EXTRA_CA_CERTS: file("redis.crt") };
 
 beforeAll(async () => {
@@ -45,9 +48,9 @@ function install(name, absent = []) {
 
 // Most of these wait for a time limit, so they wait together. Each has a database of its own.
 describe.concurrent("connecting", () => {
-  test("works over TLS, with the password in the environment", async () => {
+  test("works over TLS and on several threads, with the password in the environment", async () => {
     const [address, env] = [`rediss://127.0.0.1:${tlsPort}/1`, { ...trust, FOLDWISE_REDIS_PASSWORD: "secret" }];
-    await startWorker(address, env);
+    await startWorker(address, env, 3);
     const { code, stdout } = await command([...train, "--redis", address], env).ended;
     expect({ code, stdout }).toEqual({ code: 0, stdout: (await foldwise(...train)).stdout });
   });
@@ -101,7 +104,8 @@ describe.concurrent("connecting", () => {
       file(`older/dist/node/${name}`, readFileSync(`dist/node/${name}`, "utf8").replaceAll(`"${version}"`, '"0.0.1"'));
     }
     await start(process.execPath, [cli, "worker", "--redis", `${url}/3`]).says("Ready for tasks");
-    expect(await refusal(`${url}/3`)).toContain(`run Foldwise 0.0.1, and this is ${version}`);
+    const [node] = process.versions.node.split(".");
+    expect(await refusal(`${url}/3`)).toContain(`run Foldwise 0.0.1+node${node}, and this is ${version}+node${node}.`);
   });
 
   test("says which packages to install, and needs them only for the queue", async () => {
@@ -113,15 +117,28 @@ describe.concurrent("connecting", () => {
     });
   });
 
+  test("gives up on a task that workers keep dying on", async () => {
+    const address = `${url}/5`;
+    const [worker, redis] = [await startWorker(address), inspector(address)];
+    const executor = await connectQueue(address);
+    const run = crossValidate(endless, cars, { executor, resampling: kFold(2) }).catch((error) => error);
+    const active = await until(() => redis.lindex(`foldwise:${QUEUE_NAME}:active`, 0));
+    // BullMQ's count of the workers that have died on a job, set to spare the wait for three more.
+    await redis.hset(`foldwise:${QUEUE_NAME}:${active}`, "stc", 3);
+    await worker.kill();
+    // It takes up another task at once, so the stalled one needs a second thread.
+    await startWorker(address, {}, 2);
+    expect((await run).message).toContain("Workers died again and again");
+    await executor.close();
+  });
+
   test("says when the server goes away for good, while the worker waits for it", async () => {
     const ownPort = await freePort();
     const address = `redis://127.0.0.1:${ownPort}`;
     const server = await startServer(ownPort);
     const worker = await startWorker(address);
     const executor = await connectQueue(address);
-    const run = crossValidate(forest("mpg ~ weight", { trees: 50_000 }), await readTable("data/auto.csv"), {
-      executor,
-    });
+    const run = crossValidate(endless, cars, { executor });
     const redis = inspector(address);
     await until(async () => (await redis.keys("*:batch:*")).length > 0);
     await server.kill();

@@ -48,8 +48,8 @@ export function processes(folder) {
     return server;
   }
 
-  async function startWorker(url, env = {}) {
-    const worker = command(["worker", "--redis", url, "--threads", "1"], env);
+  async function startWorker(url, env = {}, threads = 1) {
+    const worker = command(["worker", "--redis", url, "--threads", String(threads)], env);
     await worker.says("Ready for tasks");
     return worker;
   }
