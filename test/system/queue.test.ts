@@ -14,7 +14,7 @@ const url = `redis://:secret@127.0.0.1:${port}`;
 const cars = await readTable("data/auto.csv");
 const train = ["train", "data/auto.csv", "mpg ~ . - name", "--model", "tree,forest", "--folds", "6", "--json"];
 const plan = { resampling: kFold(16) };
-const slow = forest("mpg ~ . - name", { trees: 400 });
+const slow = forest("mpg ~ . - name", { trees: 600 });
 const endless = forest("mpg ~ . - name", { trees: 50_000 });
 const redis = inspector(url);
 const workers = [];
@@ -97,12 +97,15 @@ test("two clients share the same work, and one that cancels and closes does the 
   const cancel = new AbortController();
   const staying = withExecutor(slowOn);
   await until(async () => (await finishedCount()) > 0);
+  // Held still, the workers cannot finish the work before the second client has come and gone.
+  for (const worker of workers) worker.kill("SIGSTOP");
   const before = await stored();
   const leaving = withExecutor((executor) =>
     slowOn(executor, { signal: cancel.signal, onProgress: ({ done }) => done > 0 && cancel.abort() }),
   );
   await expect(leaving).rejects.toMatchObject({ code: "cancelled" });
   expect(await stored()).toEqual(expect.arrayContaining(before));
+  for (const worker of workers) worker.kill("SIGCONT");
   expect(await Promise.all([staying, withExecutor(slowOn)])).toEqual([local.slow, local.slow]);
   expect(await stored()).toEqual([]);
 });
