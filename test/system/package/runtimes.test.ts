@@ -26,7 +26,7 @@ const runtimes = [
     program: inPrefix("runtimes", "deno"),
     version: /^deno/,
     flags: ["run", "--allow-read"],
-    commandFlags: ["--allow-write", "--allow-env"],
+    commandFlags: ["--allow-write", "--allow-env", "--allow-sys"],
     preload: "--preload",
   },
 ];
