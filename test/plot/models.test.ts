@@ -191,3 +191,27 @@ test("a picture of the wrong thing is refused by name", async () => {
     );
   }
 });
+
+test("a fit's curve reaches a row that lies between its even steps", async () => {
+  const spike = table({ x: [0, 500.1, 500.2, 500.3, 1000], y: [0, 0, 10, 0, 0] });
+  const picture = plots.fitPlot(await tree("y ~ x", { cp: 0, minSplit: 2 }).fit(spike), spike);
+  const curve = find(picture, "path")
+    .map(cornersOf)
+    .find((corners) => corners.length > 100);
+  expect(rulerOf(picture, "y")(Math.min(...curve.map(([, y]) => y)))).toBeCloseTo(10, 1);
+});
+
+test("every tick of a log axis has a label, at its logarithm", async () => {
+  const grid = { k: [1, 3, 9, 25, 75, 201] };
+  const picture = plot(await tuned(foldwise.knn("mpg ~ weight"), { grid }).fit(cars, run));
+  const labels = find(picture, '[aria-label="x-axis tick label"] text');
+  expect(labels.map((label) => label.textContent)).toEqual(["1", "2", "5", "10", "20", "50", "100", "200"]);
+  const [one, ten, hundred] = [0, 3, 6].map((at) => shiftOf(labels[at])[0]);
+  expect(hundred - ten).toBeCloseTo(ten - one, 0);
+});
+
+test("a bootstrap's interval has enough digits to tell its ends apart", async () => {
+  const mean = (sample) => sample.column("year").reduce((sum, year) => sum + year + 1900, 0) / sample.rowCount;
+  const picture = plot(await foldwise.bootstrap(mean, cars, { resamples: 200 }));
+  expect(textsOf(picture).join()).toMatch(/1975\.98 \(1975\.\d+ to 1976\.\d+\)/);
+});

@@ -67,7 +67,8 @@ function bottomSide(axis: Axis, width: number, height: number): Side {
 function scaleOptions(axis: Axis, { ticks }: Side, hasGrid: boolean): Plot.ScaleOptions {
   const texts = new Map(ticks.map(({ value, text }) => [value, text]));
   return {
-    type: axis.scale === "log" ? "log" : "linear",
+    // A log scale blanks some of the labels that it is given. With so small a constant, symlog is the same scale.
+    ...(axis.scale === "log" ? { type: "symlog", constant: 1e-12 * Math.min(...axis.domain) } : { type: "linear" }),
     domain: axis.domain,
     label: null,
     ticks: [...texts.keys()],

@@ -24,6 +24,15 @@ interface Scene {
 
 const STEPS = 400;
 
+/** Even steps, and the values themselves where they are few, so that a curve misses no row that the model fits. */
+function placesAlong(x: Variable, values: Float64Array): Float64Array {
+  const [low, high] = extent(values);
+  const steps = x.levels ? high - low : STEPS;
+  const even = Float64Array.from({ length: steps + 1 }, (_, step) => low + ((high - low) * step) / (steps || 1));
+  if (x.levels || values.length > STEPS) return even;
+  return Float64Array.from([...even, ...new Set(values.filter(Number.isFinite))]).sort();
+}
+
 /** The chance of the positive class, or of each class, or the prediction. */
 function heightsOf(model: Model, rows: Table): [string | undefined, (number | null | undefined)[]][] {
   if (model.task === "regression") return [[undefined, model.predict(rows) as (number | null)[]]];
@@ -48,9 +57,7 @@ export function curvesOf(
   const inputs = inputsOf(model, table);
   let note: string | false = false;
   const curves = rowsByGroup(grouping, x).flatMap((members, group) => {
-    const [low, high] = extent(gather(x.values, members));
-    const steps = x.levels ? high - low : STEPS;
-    const places = Float64Array.from({ length: steps + 1 }, (_, step) => low + ((high - low) * step) / (steps || 1));
+    const places = placesAlong(x, gather(x.values, members));
     const sweeps: Sweep[] = [{ variable: x, places }];
     if (grouping) sweeps.push({ variable: grouping, places: places.map(() => group) });
     const swept = sweptRows(inputs, sweeps);

@@ -21,15 +21,23 @@ export interface BootstrapPlotOptions extends PictureOptions {
 }
 
 const MOST_TERMS = 12;
+const MOST_DIGITS = 7;
 const LIMIT = { color: RED, dash: DASHED };
+
+/** Three digits, or as many as show two of the standard error's. */
+function digitsFor({ estimate, se }: BootstrapTerm): number {
+  const needed = 2 + Math.floor(Math.log10(Math.abs(estimate))) - Math.floor(Math.log10(se));
+  return Number.isFinite(needed) ? Math.max(3, Math.min(needed, MOST_DIGITS)) : 3;
+}
 
 function termPanel(term: BootstrapTerm, method: Method): Panel {
   const { lower, upper } = term[method];
   const values = term.replicates.filter(Number.isFinite);
   const { x, y, marks } = histogramPanel({ name: term.term, values }, [values]);
-  const interval = Number.isNaN(lower) ? "no interval" : `${numberText(lower)} to ${numberText(upper)}`;
+  const text = (value: number): string => numberText(value, digitsFor(term));
+  const interval = Number.isNaN(lower) ? "no interval" : `${text(lower)} to ${text(upper)}`;
   return {
-    x: numberAxis(`${numberText(term.estimate)} (${interval})`, x.domain, [lower, upper, term.estimate]),
+    x: numberAxis(`${text(term.estimate)} (${interval})`, x.domain, [lower, upper, term.estimate]),
     y: { ...y, label: "Resamples" },
     heading: term.term,
     marks: [...marks, guide("x", term.estimate, { color: INK }), guide("x", lower, LIMIT), guide("x", upper, LIMIT)],
