@@ -5,6 +5,7 @@ import { descend, sideAt } from "../../src/models/tree/flat/route.ts";
 import {
   addLeaves,
   addShapleyValues,
+  DetourWalker,
   flatTreesSchema,
   leafCredit,
   TreeBuilder,
@@ -66,6 +67,33 @@ test("a batch gives what each row gives alone", () => {
     const alone = new Float64Array(2 * rows.length);
     for (const row of rows) addLeaves(trees, frame, Int32Array.of(row), alone.subarray(2 * row), { outputs: 2 });
     expect(together).toEqual(alone);
+  });
+});
+
+test("a detour ends where the row does with the next row's features", () => {
+  forSeeds((seed) => {
+    const { trees, frame, rows } = randomCase(seed, { rowCount: 150 });
+    frame.layout = layoutOf(seed % 2 ? LEVELS : 100);
+    // A block of numbers alone, with none missing, takes steps of its own.
+    if (seed % 3 === 0) frame.values = frame.values.map((column) => Float64Array.from(column, (cell) => cell || 0));
+    if (seed % 3 === 0) trees.splits = trees.splits.map((split) => (split === -1 ? split : split & ~4));
+    const walker = new DetourWalker([trees], frame, 149);
+    for (const [tree, root] of trees.roots.entries()) {
+      walker.load(rows);
+      const leaves = walker.survey(trees, tree, 149).slice(0, 149);
+      for (const features of [[], [0], [4], [1, 3], [0, 1, 2, 3, 4]]) {
+        const ends = leaves.slice();
+        for (const [index, end] of walker.detour(trees, tree, 149, features).entries())
+          ends[walker.places[index]] = end;
+        const values = frame.values.map((column, feature) => column.subarray(+features.includes(feature)));
+        expect(ends.join()).toBe(
+          rows
+            .subarray(0, 149)
+            .map((row) => descend(trees, root, values, row))
+            .join(),
+        );
+      }
+    }
   });
 });
 

@@ -7,7 +7,9 @@ const MOST_MASKED_LEVELS = 62;
 const NEITHER = 2;
 /** Rows that go down together: enough to overlap their loads, few enough to stay in the nearest cache. */
 const GROUP = 64;
-const STEPS_PER_TURN = 4;
+/** The address of the group. */
+const WALKERS: usize = 0;
+const STEPS_PER_ROUND = 4;
 const INFINITY_BITS: i64 = (0x7ff as i64) << 52;
 
 function sideOfLevel(list: usize, level: i32): i32 {
@@ -55,37 +57,104 @@ export function packLevels(records: usize, count: i32, levelLists: usize, levelC
   }
 }
 
+function sideByNumber(record: usize, row: usize): usize {
+  return usize(load<f64>(row + (load<usize>(record) & ~7)) >= load<f64>(record, 8));
+}
+
+/** The same with categories and missing values. It works out both kinds of split rather than branch on the kind. */
+function sideByAnything(record: usize, row: usize, levelLists: usize): usize {
+  const split = load<i32>(record);
+  const cell = load<f64>(row + (split & ~7));
+  const byNumber = i32(cell >= load<f64>(record, 8)) | (i32(Number.isNaN(cell)) & split);
+  const level = load<i32>(row + (split & ~7));
+  const byLevel = (load<u64>(record, 8) >> (level as u64)) as i32;
+  let side = (byNumber ^ ((byNumber ^ byLevel) & (split >> 2))) & 1;
+  if (split & LISTED) {
+    side = sideOfLevel(levelLists + (load<usize>(record, 8) << 2), level);
+    if (side === NEITHER) side = split & 1;
+  }
+  return side as usize;
+}
+
+function sideOf(record: usize, row: usize, levelLists: usize, isPlain: bool): usize {
+  if (isPlain) return inline.always(sideByNumber(record, row));
+  return inline.always(sideByAnything(record, row, levelLists));
+}
+
 /** Takes each walker, which is a record, the address of a row's cells and that of its result, one step down. */
 function stepByNumbers(walkers: usize, last: usize): void {
   for (let walker = walkers; walker < last; walker += 16) {
     const record = load<usize>(walker);
-    const cell = load<f64>(load<usize>(walker, 4) + (load<usize>(record) & ~7));
-    store<usize>(walker, load<usize>(record, 4) + (usize(cell >= load<f64>(record, 8)) << 4));
+    store<usize>(walker, load<usize>(record, 4) + (inline.always(sideByNumber(record, load<usize>(walker, 4))) << 4));
   }
 }
 
-/** The same with categories and missing values. It works out both kinds of split rather than branch on the kind. */
 function stepByAnything(walkers: usize, last: usize, levelLists: usize): void {
   for (let walker = walkers; walker < last; walker += 16) {
     const record = load<usize>(walker);
-    const split = load<i32>(record);
-    const address = load<usize>(walker, 4) + (split & ~7);
-    const cell = load<f64>(address);
-    const byNumber = i32(cell >= load<f64>(record, 8)) | (i32(Number.isNaN(cell)) & split);
-    const level = load<i32>(address);
-    const byLevel = (load<u64>(record, 8) >> (level as u64)) as i32;
-    let side = (byNumber ^ ((byNumber ^ byLevel) & (split >> 2))) & 1;
-    if (split & LISTED) {
-      side = sideOfLevel(levelLists + (load<usize>(record, 8) << 2), level);
-      if (side === NEITHER) side = split & 1;
-    }
-    store<usize>(walker, load<usize>(record, 4) + ((side as usize) << 4));
+    const side = inline.always(sideByAnything(record, load<usize>(walker, 4), levelLists));
+    store<usize>(walker, load<usize>(record, 4) + (side << 4));
   }
 }
 
 /**
- * Writes to `ends` the leaf of each of `count` rows. `rows` holds the address of each row's cells, a double or
- * a level for each feature. A group of rows steps together so that their loads overlap, and new rows replace those that arrive.
+ * A step that also notes where the next row would go the other way. `notes` bytes after each cell is the first such
+ * turn on its feature, which is the one with the lowest address.
+ */
+function stepAndNote(
+  walkers: usize,
+  last: usize,
+  levelLists: usize,
+  isPlain: bool,
+  rowBytes: usize,
+  notes: usize,
+): void {
+  for (let walker = walkers; walker < last; walker += 16) {
+    const record = load<usize>(walker);
+    const row = load<usize>(walker, 4);
+    const own = inline.always(sideOf(record, row, levelLists, isPlain));
+    const other = inline.always(sideOf(record, row + rowBytes, levelLists, isPlain));
+    const note = row + notes + (load<usize>(record) & ~7);
+    const turn = (load<usize>(record, 4) + (other << 4)) | ((own ^ other) - 1);
+    store<usize>(note, min(load<usize>(note), turn));
+    store<usize>(walker, load<usize>(record, 4) + (own << 4));
+  }
+}
+
+/** A step in which each feature is read as many bytes further on as `shifts` says. */
+function stepShifted(walkers: usize, last: usize, levelLists: usize, isPlain: bool, shifts: usize): void {
+  for (let walker = walkers; walker < last; walker += 16) {
+    const record = load<usize>(walker);
+    const row = load<usize>(walker, 4) + load<usize>(shifts + ((load<usize>(record) >> 3) << 2));
+    const side = inline.always(sideOf(record, row, levelLists, isPlain));
+    store<usize>(walker, load<usize>(record, 4) + (side << 4));
+  }
+}
+
+/** Lowers each of `count` turns to the one noted for a feature, whose notes are `rowBytes` apart. */
+export function mergeTurns(turns: usize, count: i32, note: usize, rowBytes: usize): void {
+  for (let turn = turns; turn < turns + ((count as usize) << 2); turn += 4, note += rowBytes) {
+    store<usize>(turn, min(load<usize>(turn), load<usize>(note)));
+  }
+}
+
+/** Packs the turns that exist, lists their places and the addresses of their rows, and counts them. */
+export function listTurns(turns: usize, count: i32, places: usize, rows: usize, cells: usize, rowBytes: usize): i32 {
+  let kept: usize = 0;
+  for (let place: usize = 0; place < (count as usize); place++) {
+    const turn = load<usize>(turns + (place << 2));
+    store<usize>(turns + kept, turn);
+    store<usize>(places + kept, place);
+    store<usize>(rows + kept, cells + place * rowBytes);
+    kept += usize(turn !== usize.MAX_VALUE) << 2;
+  }
+  return (kept >> 2) as i32;
+}
+
+/**
+ * Writes to `ends` the leaf of each of `count` rows. `rows` holds the address of each row's cells, a double or a level
+ * for each feature. `starts` has the record that each starts from; it, `shifts` and `notes` are 0 for none. A group of
+ * rows steps together so that their loads overlap, and new rows replace those that arrive.
  */
 export function walk(
   records: usize,
@@ -94,20 +163,26 @@ export function walk(
   rows: usize,
   count: i32,
   ends: usize,
-  walkers: usize,
   isPlain: bool,
+  starts: usize,
+  shifts: usize,
+  rowBytes: usize,
+  notes: usize,
 ): void {
+  const walkers = WALKERS;
   const end = (count as usize) << 2;
   let place: usize = 0;
   let last = walkers;
   while (place < end || last > walkers) {
     for (; place < end && last < walkers + 16 * GROUP; place += 4, last += 16) {
-      store<usize>(last, records);
+      store<usize>(last, starts === 0 ? records : load<usize>(starts + place));
       store<usize>(last, load<usize>(rows + place), 4);
       store<usize>(last, ends + place, 8);
     }
-    for (let turn = 0; turn < STEPS_PER_TURN; turn++) {
-      if (isPlain) stepByNumbers(walkers, last);
+    for (let step = 0; step < STEPS_PER_ROUND; step++) {
+      if (notes !== 0) stepAndNote(walkers, last, levelLists, isPlain, rowBytes, notes);
+      else if (shifts !== 0) stepShifted(walkers, last, levelLists, isPlain, shifts);
+      else if (isPlain) stepByNumbers(walkers, last);
       else stepByAnything(walkers, last, levelLists);
     }
     let kept = walkers;

@@ -5,6 +5,7 @@ import type { TreeOptions } from "./options.ts";
 export type { CpRow } from "./complexity.ts";
 export type { TreeFields } from "./family.ts";
 export { TreeBuilder } from "./flat/builder.ts";
+export { DetourWalker } from "./flat/detours.ts";
 export { addLeaves } from "./flat/predict.ts";
 export { addShapleyValues, type Credit, leafCredit } from "./flat/shap.ts";
 export { flatTreesSchema } from "./flat/stored.ts";

@@ -12,9 +12,14 @@ interface WalkKernel {
     rows: number,
     count: number,
     ends: number,
-    walkers: number,
-    isPlain: boolean,
+    isPlain: number,
+    starts: number,
+    shifts: number,
+    rowBytes: number,
+    notes: number,
   ): void;
+  mergeTurns(turns: number, count: number, note: number, rowBytes: number): void;
+  listTurns(turns: number, count: number, places: number, rows: number, cells: number, rowBytes: number): number;
   packLevels(records: number, count: number, levelLists: number, levelCounts: number): void;
 }
 
@@ -33,7 +38,7 @@ let kept: Engine | undefined;
 function engineWith(bytes: number): Engine {
   if (kept !== undefined && kept.buffer.byteLength >= bytes) return kept;
   const memory = kernelMemory(treeWalkKernel, bytes);
-  const engine = { buffer: memory.buffer, kernel: instantiate<WalkKernel>(treeWalkKernel, memory) };
+  const engine = { buffer: memory.buffer, kernel: { ...instantiate<WalkKernel>(treeWalkKernel, memory) } };
   if (bytes <= MOST_KEPT_BYTES) kept = engine;
   return engine;
 }
@@ -49,9 +54,12 @@ export function largestTree(groves: readonly FlatTrees[]): number {
 
 /** Sends a block of rows down trees that take every row to a leaf without surrogates. Walkers share their memory, so only the newest may be used. */
 export class Walker {
+  protected readonly rowBytes: number;
+  /** Integers in the kernel's memory for a subclass to use. */
+  protected readonly room: Int32Array;
   private readonly frame: Frame;
-  private readonly kernel: WalkKernel;
-  private readonly cells: Float64Array;
+  protected readonly kernel: WalkKernel;
+  protected readonly cells: Float64Array;
   /** The cells again, as pairs of integers. */
   private readonly codes: Int32Array;
   private readonly everyPlace: Int32Array;
@@ -59,7 +67,7 @@ export class Walker {
   private readonly splits: Int32Array;
   private readonly children: Int32Array;
   private readonly levelLists: Int32Array;
-  private readonly addresses: Int32Array;
+  protected readonly addresses: Int32Array;
   private readonly ends: Int32Array;
   private readonly levelCounts: Int32Array;
   /** Whether the block holds only numbers, none of them missing. */
@@ -68,12 +76,12 @@ export class Walker {
   private heldTrees?: FlatTrees;
   private heldTree = 0;
 
-  constructor(groves: readonly FlatTrees[], frame: Frame, mostRows: number) {
+  constructor(groves: readonly FlatTrees[], frame: Frame, mostRows: number, room = 0) {
     const nodes = largestTree(groves);
     const lists = groves.reduce((most, trees) => Math.max(most, trees.levelLists.length), 0);
     const cellCount = mostRows * frame.values.length;
     const { buffer, kernel } = engineWith(
-      RECORDS + 8 * cellCount + 32 * nodes + 4 * (lists + frame.values.length) + 8 * mostRows,
+      RECORDS + 8 * cellCount + 32 * nodes + 4 * (lists + frame.values.length + room) + 8 * mostRows,
     );
     const after = (array: ArrayBufferView): number => array.byteOffset + array.byteLength;
     this.frame = frame;
@@ -88,24 +96,24 @@ export class Walker {
     this.addresses = new Int32Array(buffer, after(this.levelLists), mostRows);
     this.ends = new Int32Array(buffer, after(this.addresses), mostRows);
     this.levelCounts = new Int32Array(buffer, after(this.ends), frame.values.length);
+    this.room = new Int32Array(buffer, after(this.levelCounts), room);
+    this.rowBytes = 8 * frame.values.length;
     this.levelCounts.set(
       frame.layout.features.map((feature) => (feature.kind === "numeric" ? 0 : feature.levels.length)),
     );
   }
 
-  /** Copies in a block of the frame's rows, each row's cells together, and selects them all. */
-  load(rows: Int32Array): void {
+  /** Copies in a block of the frame's rows, each row's cells together at its entry of `places`, and selects them all. */
+  load(rows: Int32Array, places: Int32Array = this.everyPlace): void {
     this.isPlain = true;
     for (let start = 0; start < rows.length; start += ROWS_IN_CACHE) {
       const end = Math.min(rows.length, start + ROWS_IN_CACHE);
-      for (let feature = 0; feature < this.frame.values.length; feature++)
-        this.put(feature, this.everyPlace, rows, start, end);
+      for (let feature = 0; feature < this.frame.values.length; feature++) this.put(feature, places, rows, start, end);
     }
     this.select(this.everyPlace.subarray(0, rows.length));
   }
 
-  /** Gives one feature, at `places[start]` up to `places[end]` of the block, the values of those entries of `rows`. */
-  put(feature: number, places: Int32Array, rows: Int32Array, start: number, end: number): void {
+  private put(feature: number, places: Int32Array, rows: Int32Array, start: number, end: number): void {
     const { cells, codes } = this;
     const width = this.frame.values.length;
     const column = this.frame.values[feature];
@@ -135,7 +143,18 @@ export class Walker {
 
   /** The node at which each of the first `count` selected rows ends. The next call overwrites it. */
   find(trees: FlatTrees, tree: number, count: number): Int32Array {
-    const { levelLists, addresses, ends, isPlain } = this;
+    return this.walk(trees, tree, count, 0, 0, 0);
+  }
+
+  protected walk(
+    trees: FlatTrees,
+    tree: number,
+    count: number,
+    starts: number,
+    shifts: number,
+    notes: number,
+  ): Int32Array {
+    const { levelLists, addresses, ends } = this;
     if (this.heldTrees !== trees || this.heldTree !== tree) this.hold(trees, tree);
     this.kernel.walk(
       RECORDS,
@@ -144,8 +163,11 @@ export class Walker {
       addresses.byteOffset,
       count,
       ends.byteOffset,
-      0,
-      isPlain,
+      +this.isPlain,
+      starts,
+      shifts,
+      this.rowBytes,
+      notes,
     );
     return ends;
   }
