@@ -70,12 +70,3 @@ export function signedTerm(term: Code, write: Write): string {
   }
   return tightness(term) <= levelOf("+") ? `+ (${write(term)})` : `+ ${write(term)}`;
 }
-
-/** Whether a choice is short enough for one line. */
-export function isBrief(code: Code): boolean {
-  return (
-    code.op !== "choice" ||
-    (code.branches.length <= 2 &&
-      code.branches.every(([condition, value]) => condition.op !== "choice" && value.op !== "choice"))
-  );
-}

@@ -180,9 +180,6 @@ export const cases = {
     ]),
   ),
   ...Object.fromEntries(RESPONSES.map((response) => [`response ${response}`, on(linear(`${response} ~ x + z`))])),
-  "a long expression": on(
-    linear(`y ~ I(${Array.from({ length: 1200 }, (_, at) => (at % 2 ? "x" : "z")).join(" + ")})`),
-  ),
   "imputing and scaling": on(linear(`y ~ ${ALL}`, { steps: [impute({ indicators: true }), standardize()] })),
   "other steps": on(
     linear(`y ~ ${ALL}`, {
@@ -229,6 +226,7 @@ const wide = (width, rows) =>
       ...Array.from({ length: width }, (_, at) => [`x${at}`, at < 600 ? uniform() : uniform() > 0.5]),
     ]),
   );
+export const sumOf = (count) => Array.from({ length: count }, (_, at) => (at % 2 ? "x" : "z")).join(" + ");
 const chain = Array.from({ length: 1200 }, (_, x) => ({ x, y: x % 2 === 0 }));
 const manyLevels = Array.from({ length: 3000 }, (_, row) => ({
   code: `level ${row % 1500}`,
@@ -242,6 +240,7 @@ export const largeCases = {
   "a tree over 1,000 deep": on(tree("y ~ x", { cp: 0, minSplit: 2, minLeaf: 1 }), chain),
   "2,100 voting trees": on(forest("grade ~ x + city", { trees: 2100, maxDepth: 2 })),
   "2,600 boosted trees": on(boost("y ~ x + z", { trees: 2600, leaves: 2 })),
+  "nearly 200 steps": on(linear(`y ~ I(${sumOf(2100)})`)),
   "1,200 predictors": on(ridge("y ~ .", { lambda: 1, steps: [standardize()] }), wide(1200, 12)),
   "1,500 levels": on(ridge("y ~ code", { lambda: 1 }), manyLevels),
   "130 classes": on(lda("label ~ x + y"), manyLevels),

@@ -3,9 +3,9 @@ import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportModel } from "../../src/export/index.ts";
 import { DIALECTS } from "../../src/export/sql/dialects.ts";
-import { linear, tree } from "../../src/index.ts";
+import { impute, linear, tree } from "../../src/index.ts";
 import { cases, expectAgreement, fitCase, largeCases, mixed } from "../export/cases.ts";
-import { runDuckdb, runSqlite, startPostgres, tableScript } from "./sql-engines.ts";
+import { insertScript, runDuckdb, runSqlite, startPostgres, tableScript } from "./sql-engines.ts";
 
 let postgres: Awaited<ReturnType<typeof startPostgres>>;
 beforeAll(async () => {
@@ -72,6 +72,17 @@ describe.each(Object.keys(engines))("%s", (dialect) => {
     expect(() => predictWith(model, "CREATE TABLE input (id INTEGER, x REAL);\n")).toThrow(/column.*\bz\b/);
   });
 
+  test.each([
+    ["x", "about 12"],
+    ["flag", "perhaps"],
+    ["day", "31/31/2024"],
+  ])("unreadable text in %s is an error", async (name, text) => {
+    const model = await linear(`y ~ ${name}`, { steps: [impute()] }).fit(mixed);
+    const setUp = tableScript(dialect, [{ name, type: "category" }], [{ [name]: text }]);
+    // An engine with typed columns refuses any text as a date.
+    expect(() => predictWith(model, setUp)).toThrow(name === "day" && dialect !== "sqlite" ? /extract|epoch_ms/ : text);
+  });
+
   test("an unseen level is an error where the model refuses it", async () => {
     const model = await tree("y ~ x + city", { unseen: "error" }).fit(mixed);
     expectAgreement(model, mixed, predictWith(model, tableScript(dialect, model.inputs, mixed)).results, false);
@@ -91,7 +102,8 @@ describe.each(Object.keys(engines))("%s", (dialect) => {
       values.map((x) => ({ x })),
     );
     const written = values.map((value, id) => `(${id}, ${DIALECTS[dialect].number(value)})`);
-    const query = `WITH written (id, x) AS (VALUES ${written.join(",\n")}) SELECT count(*) FROM input JOIN written USING (id) WHERE input.x = written.x;`;
+    const query = `CREATE TABLE written (id INTEGER, x ${DIALECTS[dialect].double}); ${insertScript("written", written)}
+      SELECT count(*) FROM input JOIN written USING (id) WHERE input.x = written.x;`;
     expect(run(setUp + query)[1]).toEqual([String(values.length)]);
   });
 

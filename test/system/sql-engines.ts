@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { runsOf } from "../../src/export/writing.ts";
 
 function runClient(program, args, input) {
   const { error, signal, status, stdout, stderr } = spawnSync(program, args, {
@@ -110,5 +111,12 @@ export function tableScript(dialect, inputs, rows) {
   const columns = inputs.map(({ name, type }) => `"${name.replaceAll('"', '""')}" ${COLUMNS[dialect][type][0]}`);
   const cell = (row, { name, type }) => (row[name] === null ? "NULL" : COLUMNS[dialect][type][1](row[name]));
   const tuples = rows.map((row, id) => `(${[id, ...inputs.map((input) => cell(row, input))].join(", ")})`);
-  return `CREATE TABLE input (${["id INTEGER", ...columns].join(", ")});\nINSERT INTO input VALUES\n${tuples.join(",\n")};\n`;
+  return `CREATE TABLE input (${["id INTEGER", ...columns].join(", ")});\n${insertScript("input", tuples)}`;
+}
+
+/** A few rows a statement: SQLite's shell crashes on a very long list of computed values. */
+export function insertScript(table, tuples) {
+  return runsOf(tuples, 400)
+    .map((run) => `INSERT INTO ${table} VALUES\n${run.join(",\n")};\n`)
+    .join("");
 }

@@ -118,5 +118,5 @@ export function arithmetic(definitions: Definitions, expression: Expression, rea
   for (const instruction of expression) stack.push(execute(instruction));
   const [result] = stack;
   if (result.op === "choice") return result;
-  return call("finite", depthOf(result) > 2 || result.op === "call" ? definitions.define("part", result) : result);
+  return call("finite", depthOf(result) > 2 || result.op === "call" ? definitions.define("unchecked", result) : result);
 }

@@ -2,16 +2,16 @@ import { type ColumnSchema, cellAt, conform, MISSING_LABELS } from "../../table/
 import { among, type Code, type Constant, choice, type Reference } from "../code.ts";
 import type { Definitions } from "../program.ts";
 
-/** Those of the usual spellings, and of the user's own, that `predict` reads as missing in a column. */
+/** The usual spellings of a missing value, and the user's own. */
+export function missingWords({ written }: ColumnSchema): string[] {
+  return [...new Set([...MISSING_LABELS, "#N/A", ...(written?.missing ?? [])])];
+}
+
+/** Those of the words that `predict` reads as missing in a column. */
 export function missingSpellings(column: ColumnSchema): Constant[] {
-  const own = column.written?.missing ?? [];
+  const words = missingWords(column);
   const candidates: Constant[] =
-    column.type === "category"
-      ? [...new Set([...MISSING_LABELS, "#N/A", ...own])]
-      : own
-          .filter((word) => column.type === "number" && word.trim() !== "")
-          .map(Number)
-          .filter(Number.isFinite);
+    column.type === "category" ? words : words.filter(Boolean).map(Number).filter(Number.isFinite);
   const rows = candidates.map((value) => ({ [column.name]: value }));
   const [read] = conform(rows, [column]);
   return candidates.filter((_, row) => cellAt(read, row) === null);

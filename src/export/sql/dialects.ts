@@ -27,8 +27,8 @@ export interface Dialect {
   log2(positive: string): string;
   /** Since 1970-01-01 UTC. */
   milliseconds(date: string): string;
-  /** A condition that a cell must meet before it is cast to a number. */
-  isNumber?(cell: string): string;
+  /** Whether a column may hold any value, and a cast makes 0 of text that is no number. */
+  readonly isLooselyTyped?: boolean;
   /** A condition that ends the query with an error that shows the text. */
   fail(text: string): string;
   /** Ends a step, so that the planner does not copy its expressions into each place that reads them. */
@@ -85,7 +85,8 @@ export const DIALECTS: Record<DialectName, Dialect> = {
   },
   sqlite: {
     name: "SQLite",
-    largestModel: 500_000,
+    // Its time to prepare a query grows with the square of the number of distinct thresholds.
+    largestModel: 200_000,
     mostColumns: 2000,
     identity: withoutCase,
     advice: [],
@@ -99,14 +100,13 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     greatest: "max",
     log2: (positive) => `log2(${positive})`,
     milliseconds: (date) => `round((julianday(${date}) - 2440587.5) * 86400000)`,
-    // A cast would turn text such as '' or 'NA' into 0.
-    isNumber: (cell) => `CAST(${cell} AS NUMERIC) = ${cell}`,
+    isLooselyTyped: true,
     fail: (text) => `json_extract('{}', ${text})`,
     fence: "LIMIT -1 OFFSET 0",
   },
   duckdb: {
     name: "DuckDB",
-    largestModel: 500_000,
+    largestModel: 200_000,
     mostColumns: Infinity,
     identity: withoutCase,
     advice: [],

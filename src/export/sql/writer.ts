@@ -1,4 +1,4 @@
-import { type Label, MILLISECONDS_PER_DAY } from "../../table/index.ts";
+import type { Label } from "../../table/index.ts";
 import {
   among,
   type Branch,
@@ -12,7 +12,8 @@ import {
   type Operator,
   sum,
 } from "../code.ts";
-import { INDENT, infix, isBrief, runsOf, signedTerm, wrapped } from "../writing.ts";
+import { INDENT, infix, runsOf, signedTerm, wrapped } from "../writing.ts";
+import { readCell } from "./cells.ts";
 import type { Dialect } from "./dialects.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { identifier, numberLiteral, textLiteral } from "./literals.ts";
@@ -23,6 +24,11 @@ export const SOURCE = "given";
 const SYMBOLS: Partial<Record<Operator, string>> = { "==": "=", "!=": "<>", and: "AND", or: "OR" };
 /** Longer sums and lists of arguments are split into groups, since engines limit both. */
 const LONGEST_RUN = 50;
+
+/** Whether a choice is short enough for one line. */
+function isBrief({ branches }: Choice): boolean {
+  return branches.length <= 2 && branches.flat().every(({ op }) => op !== "choice");
+}
 
 function isMissingConstant(code: Code): boolean {
   return code.op === "class"
@@ -65,7 +71,7 @@ export class SqlWriter {
           ? String(code.label)
           : this.literal(code.label);
       case "input":
-        return this.input(code);
+        return readCell(this.cell(code.column.name), code.column, code.dropsInfinity, this.dialect, indent);
       case "copy":
         return this.cell(code.name);
       case "operation":
@@ -110,24 +116,6 @@ export class SqlWriter {
     return `${SOURCE}.${identifier(name, this.dialect)}`;
   }
 
-  private input({ column, dropsInfinity }: Code & { op: "input" }): string {
-    const { double, cast, infinity, isNumber, milliseconds } = this.dialect;
-    const cell = this.cell(column.name);
-    const text = `trim(CAST(${cell} AS TEXT))`;
-    if (column.type === "category") return text;
-    if (column.type === "date") return `${milliseconds(cell)} / ${MILLISECONDS_PER_DAY}`;
-    if (column.type === "boolean") {
-      const [yes, no] = [1, 0].map(
-        (value) =>
-          `WHEN lower(${text}) IN ('${value === 1}', '${value}', '${value}.0') THEN ${this.literal(value)}${cast}`,
-      );
-      return `CASE ${yes} ${no} END`;
-    }
-    const number = `CAST(${cell} AS ${double})`;
-    const isUsable = `${isNumber ? `${isNumber(cell)} AND ` : ""}abs(${number}) ${dropsInfinity ? "<" : "<="} ${infinity}`;
-    return `CASE WHEN ${isUsable} THEN ${number} END`;
-  }
-
   private membership(subject: string, keys: readonly Constant[], [one, several]: string[], indent: string): string {
     const list = wrapped(
       keys.map((key) => this.literal(key)),
@@ -157,7 +145,8 @@ export class SqlWriter {
     const hasElse = !isMissingConstant(otherwise);
     const lines = branches.map(([condition, value], at) => {
       const result = hasElse || at > 0 ? this.write(value, inner) : this.typed(value, inner);
-      return `WHEN ${this.write(condition, inner)} THEN ${result}`;
+      const test = condition.op === "choice" ? this.choice(condition, inner, false) : this.write(condition, inner);
+      return `WHEN ${test} THEN ${result}`;
     });
     if (hasElse) lines.push(`ELSE ${this.typed(otherwise, inner)}`);
     return isOneLine

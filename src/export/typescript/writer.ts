@@ -8,7 +8,7 @@ import {
   referencesOf,
   typeOf,
 } from "../code.ts";
-import { INDENT, infix, isBrief, signedTerm, visible, wrapped } from "../writing.ts";
+import { INDENT, infix, signedTerm, visible, wrapped } from "../writing.ts";
 import { type HelperName, READERS } from "./helpers.ts";
 
 const SYMBOLS: Partial<Record<Operator, string>> = { "==": "===", and: "&&", or: "||" };
@@ -34,6 +34,7 @@ export class TypeScriptWriter {
   definition(code: Code): string {
     if (code.op === "choice" && code.branches.length > 2)
       return this.function(`choose${this.declarations.length + 1}`, code);
+    if (code.op === "lookup") return this.lookup(code);
     return code.op === "choice" ? this.conditional(code) : this.write(code);
   }
 
@@ -71,7 +72,7 @@ export class TypeScriptWriter {
       case "choice":
         return `(${this.conditional(code)})`;
       case "lookup":
-        return this.lookup(code);
+        return `(${this.lookup(code)})`;
       case "tree":
         return this.function(`walkTree${code.number}`, code.subject);
       case "failure":
@@ -106,7 +107,7 @@ export class TypeScriptWriter {
   }
 
   private lookup({ subject, entries, otherwise }: Lookup): string {
-    const name = `lookUp${this.declarations.length + 1}`;
+    const name = `${subject.name}Table${this.declarations.length + 1}`;
     const absent = subject.type === "text" ? "" : Number.NaN;
     const lines = entries.map(([keys, value]) =>
       wrapped(
@@ -119,7 +120,7 @@ export class TypeScriptWriter {
     }
     const rows = lines.map((line) => `${INDENT}${line},\n`).join("");
     this.declarations.push(`const ${name} = new Map<${typeName(subject)}, ${typeof otherwise}>([\n${rows}]);`);
-    return `(${name}.get(${subject.name}) ?? ${literal(otherwise)})`;
+    return `${name}.get(${subject.name}) ?? ${literal(otherwise)}`;
   }
 
   /** Declares a function of the values that the code reads, and gives the call to it. */
@@ -148,7 +149,6 @@ export class TypeScriptWriter {
 
   private condition(code: Code, indent: string): string {
     if (code.op !== "choice") return this.write(code);
-    if (isBrief(code)) return this.conditional(code);
     const tests = code.branches.map(([condition, value]) => `${this.write(condition)} ? ${this.write(value)}`);
     return [...tests, this.write(code.otherwise)].join(`\n${indent}: `);
   }
