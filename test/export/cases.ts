@@ -243,10 +243,11 @@ export const largeCases = {
   "nearly 200 steps": on(linear(`y ~ I(${sumOf(2100)})`)),
   "1,200 predictors": on(ridge("y ~ .", { lambda: 1, steps: [standardize()] }), wide(1200, 12)),
   "1,500 levels": on(ridge("y ~ code", { lambda: 1 }), manyLevels),
+  "thousands of splits on levels": on(forest("x ~ label", { trees: 20 }), manyLevels),
   "130 classes": on(lda("label ~ x + y"), manyLevels),
 };
 
-export const tooWide = on(ridge("y ~ .", { lambda: 1 }), wide(2001, 5));
+export const tooWide = on(ridge("y ~ .", { lambda: 1 }), wide(2001, 24));
 
 function neighbours(value) {
   const bits = new BigInt64Array(Float64Array.of(value).buffer)[0];

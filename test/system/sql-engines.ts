@@ -10,6 +10,7 @@ function runClient(program, args, input) {
   const { error, signal, status, stdout, stderr } = spawnSync(program, args, {
     input,
     encoding: "utf8",
+    timeout: 100_000,
     maxBuffer: 2 ** 28,
     env: cleanEnvironment(),
   });
@@ -68,7 +69,7 @@ export const runDuckdb = (script) =>
   runClient(
     "duckdb",
     ["-bail", "-init", "/dev/null", "-csv", "-nullvalue", "", ":memory:"],
-    `SET autoinstall_known_extensions = false;\n${script}`,
+    `SET autoinstall_known_extensions = false; SET memory_limit = '1GB'; SET threads = 1;\n${script}`,
   );
 
 const hex = (text) => Buffer.from(text).toString("hex");

@@ -5,19 +5,25 @@ import { INDENT } from "../writing.ts";
 import type { Dialect } from "./dialects.ts";
 import { textLiteral } from "./literals.ts";
 
-const TRUTHS = ["'false', 'f', 'no', '0', '0.0'", "'true', 't', 'yes', '1', '1.0'"];
+const TRUTHS = [
+  ["false", "f", "no", "0", "0.0"],
+  ["true", "t", "yes", "1", "1.0"],
+];
 
 function asText(cell: string): string {
   return `trim(CAST(${cell} AS TEXT))`;
 }
 
+function isAmong(text: string, words: readonly string[], dialect: Dialect): string {
+  return dialect.among(text, words.map((word) => textLiteral(word, dialect)).join(", "), words.length);
+}
+
 /** A cell that none of the branches reads must spell a missing value. Anything else ends the query. */
 function readOrFail(cell: string, column: ColumnSchema, branches: string[], dialect: Dialect, indent: string): string {
-  const words = missingWords(column).map((word) => textLiteral(word, dialect));
   const message = textLiteral(`Column ${quote(column.name)} must be a ${column.type}, not `, dialect);
   const lines = [
     ...branches,
-    `WHEN ${cell} IS NULL OR ${asText(cell)} IN (${words.join(", ")}) THEN NULL`,
+    `WHEN ${cell} IS NULL OR ${isAmong(asText(cell), missingWords(column), dialect)} THEN NULL`,
     `WHEN ${dialect.fail(`${message} || ${asText(cell)}`)} THEN NULL`,
   ];
   return `CASE\n${lines.map((line) => `${indent}${INDENT}${line}\n`).join("")}${indent}END`;
@@ -39,7 +45,8 @@ export function readCell(
     case "boolean":
       return checked(
         ...TRUTHS.map(
-          (words, value) => `WHEN lower(${asText(cell)}) IN (${words}) THEN ${dialect.number(value)}${cast}`,
+          (words, value) =>
+            `WHEN ${isAmong(`lower(${asText(cell)})`, words, dialect)} THEN ${dialect.number(value)}${cast}`,
         ),
       );
     case "date": {

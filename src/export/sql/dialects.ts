@@ -22,6 +22,8 @@ export interface Dialect {
   /** Text without control characters. */
   text(value: string): string;
 
+  /** Whether a value is one of `count` constants, which `list` has between commas. */
+  among(value: string, list: string, count: number): string;
   readonly character: string;
   readonly greatest: string;
   log2(positive: string): string;
@@ -39,6 +41,10 @@ const POSTGRES_NAME_BYTES = 63;
 
 function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
+}
+
+function inList(value: string, list: string): string {
+  return `${value} IN (${list})`;
 }
 
 function withoutCase(name: string): string {
@@ -73,6 +79,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     number: String,
     // The meaning of a backslash in plain quotes depends on a setting.
     text: (value) => (value.includes("\\") ? `E${quoted(value.replaceAll("\\", "\\\\"))}` : quoted(value)),
+    among: inList,
     character: "chr",
     greatest: "greatest",
     log2: (positive) => {
@@ -96,6 +103,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     hasNaN: false,
     number: sqliteNumber,
     text: quoted,
+    among: inList,
     character: "char",
     greatest: "max",
     log2: (positive) => `log2(${positive})`,
@@ -117,6 +125,8 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     // Without an exponent a fraction is a DECIMAL, which may become a neighbouring double.
     number: (value) => (/e|^-?\d{1,9}$/.test(String(value)) ? String(value) : `${value}e0`),
     text: quoted,
+    // Each longer IN would become a join, and thousands of joins exhaust the memory.
+    among: (value, list, count) => (count < 5 ? inList(value, list) : `list_contains([${list}], ${value})`),
     character: "chr",
     greatest: "greatest",
     log2: (positive) => `log2(${positive})`,

@@ -90,9 +90,9 @@ export class SqlWriter {
       case "present":
         return `${write(code.subject)} IS ${code.op === "present" ? "NOT " : ""}NULL`;
       case "among":
-        return this.membership(write(code.subject), code.keys, ["=", "IN"], indent);
+        return this.membership(write(code.subject), code.keys, indent);
       case "outside":
-        return `(${this.membership(write(code.subject), code.keys, ["<>", "NOT IN"], indent)} OR ${write(missing(code.subject))})`;
+        return `(NOT ${this.membership(write(code.subject), code.keys, indent)} OR ${write(missing(code.subject))})`;
       case "choice":
         return this.choice(code, indent, isBrief(code));
       case "lookup":
@@ -116,12 +116,12 @@ export class SqlWriter {
     return `${SOURCE}.${identifier(name, this.dialect)}`;
   }
 
-  private membership(subject: string, keys: readonly Constant[], [one, several]: string[], indent: string): string {
+  private membership(subject: string, keys: readonly Constant[], indent: string): string {
     const list = wrapped(
       keys.map((key) => this.literal(key)),
       indent + INDENT,
     );
-    return keys.length === 1 ? `${subject} ${one} ${list}` : `${subject} ${several} (${list})`;
+    return keys.length === 1 ? `${subject} = ${list}` : this.dialect.among(subject, list, keys.length);
   }
 
   private sum(terms: readonly Code[], indent: string): string {
