@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { exportModel } from "../../src/export/index.ts";
 import { forest, knn, linear, neuralNet, qda, svm, tree } from "../../src/index.ts";
-import { fitCase, mixed, sumOf, tooWide } from "./cases.ts";
+import { fitCase } from "./agreement.ts";
+import { mixed, sumOf, tooWide } from "./cases.ts";
 
 const refusal = (code, message) =>
   expect.objectContaining({ name: "FoldwiseError", code, message: expect.stringMatching(message) });

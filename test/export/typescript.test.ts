@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { exportModel } from "../../src/export/index.ts";
 import { linear, lumpRare, tree } from "../../src/index.ts";
 import { scratchFolder } from "../support/command.ts";
-import { cases, expectAgreement, fitCase, largeCases, mixed } from "./cases.ts";
+import { expectAgreement, fitCase } from "./agreement.ts";
+import { cases, largeCases, mixed } from "./cases.ts";
 import { load, typeErrors } from "./run-typescript.ts";
 
 const file = scratchFolder();

@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportModel } from "../../src/export/index.ts";
 import { DIALECTS } from "../../src/export/sql/dialects.ts";
 import { impute, linear, tree } from "../../src/index.ts";
-import { cases, expectAgreement, fitCase, largeCases, mixed } from "../export/cases.ts";
+import { expectAgreement, fitCase } from "../export/agreement.ts";
+import { cases, largeCases, mixed } from "../export/cases.ts";
 import { insertScript, runDuckdb, runSqlite, startPostgres, tableScript } from "./sql-engines.ts";
 
 let postgres: Awaited<ReturnType<typeof startPostgres>>;

@@ -26,7 +26,8 @@ export interface Dialect {
   among(value: string, list: string, count: number): string;
   readonly character: string;
   readonly greatest: string;
-  log2(positive: string): string;
+  /** The bases whose own function, such as log10(), exists and is exact at the powers of the base. */
+  readonly exactLogarithms: readonly number[];
   /** Since 1970-01-01 UTC. */
   milliseconds(date: string): string;
   /** Whether a column may hold any value, and a cast makes 0 of text that is no number. */
@@ -82,10 +83,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     among: inList,
     character: "chr",
     greatest: "greatest",
-    log2: (positive) => {
-      const ratio = `ln(${positive}) / ln(2::float8)`;
-      return `CASE WHEN power(2, least(round(${ratio}), 1023)) = ${positive} THEN round(${ratio}) ELSE ${ratio} END`;
-    },
+    exactLogarithms: [10],
     milliseconds: (date) => `CAST(extract(epoch FROM ${date}) * 1000 AS float8)`,
     fail: (text) => `CAST(${text} AS boolean)`,
     fence: "OFFSET 0",
@@ -106,7 +104,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     among: inList,
     character: "char",
     greatest: "max",
-    log2: (positive) => `log2(${positive})`,
+    exactLogarithms: [],
     milliseconds: (date) => `round((julianday(${date}) - 2440587.5) * 86400000)`,
     isLooselyTyped: true,
     fail: (text) => `json_extract('{}', ${text})`,
@@ -129,7 +127,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     among: (value, list, count) => (count < 5 ? inList(value, list) : `list_contains([${list}], ${value})`),
     character: "chr",
     greatest: "greatest",
-    log2: (positive) => `log2(${positive})`,
+    exactLogarithms: [2, 10],
     milliseconds: (date) => `CAST(epoch_ms(${date}) AS DOUBLE)`,
     fail: (text) => `error(${text})`,
     fence: "",

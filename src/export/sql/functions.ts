@@ -14,6 +14,14 @@ function logarithm({ infinity }: Dialect, value: string, result: string): string
   return `CASE WHEN ${value} > 0 THEN ${result} WHEN ${value} = 0 THEN -${infinity} END`;
 }
 
+/** A whole number at each power of the base, so that `floor(log10(1000))` is 3. */
+function logarithmTo(base: number, dialect: Dialect, value: string): string {
+  if (dialect.exactLogarithms.includes(base)) return logarithm(dialect, value, `log${base}(${value})`);
+  const ratio = `ln(${value}) / ${dialect.number(Math.log(base))}`;
+  const isPower = `${value} < 1e307 AND power(${base}, round(${ratio})) = ${value}`;
+  return logarithm(dialect, value, `CASE WHEN ${isPower} THEN round(${ratio}) ELSE ${ratio} END`);
+}
+
 function exponential({ infinity }: Dialect, value: string): string {
   return `CASE WHEN ${value} > ${LARGEST_EXPONENT} THEN ${infinity} WHEN ${value} < ${SMALLEST_EXPONENT} THEN 0 ELSE exp(${value}) END`;
 }
@@ -46,8 +54,8 @@ export const FUNCTIONS: Record<FunctionName, Template> = {
   expm1: (dialect, value) =>
     `CASE WHEN abs(${value}) < ${NEAR_ZERO} THEN ${value} * (1 + ${value} * (0.5 + ${value} / 6)) ELSE ${exponential(dialect, value)} - 1 END`,
   log: (dialect, value) => logarithm(dialect, value, `ln(${value})`),
-  log2: (dialect, value) => logarithm(dialect, value, dialect.log2(value)),
-  log10: (dialect, value) => logarithm(dialect, value, `log10(${value})`),
+  log2: (dialect, value) => logarithmTo(2, dialect, value),
+  log10: (dialect, value) => logarithmTo(10, dialect, value),
   log1p: (dialect, value) =>
     `CASE WHEN abs(${value}) < ${NEAR_ZERO} THEN ${value} * (1 - ${value} * (0.5 - ${value} / 3)) ELSE ${logarithm(dialect, `1 + ${value}`, `ln(1 + ${value})`)} END`,
   divide: ({ infinity }, left, right) =>
