@@ -14,12 +14,20 @@ export function withRoom<Values extends Elements>(values: Values, length: number
 export class TreeBuilder {
   nodeCount = 0;
   private roots: number[] = [];
-  private splits = new Int32Array(64);
-  private children = new Int32Array(64);
-  private values = new Float64Array(64);
-  private weights = new Float32Array(64);
+  private splits: Int32Array;
+  private children: Int32Array;
+  private values: Float64Array;
+  private weights: Float32Array;
   private levelLists = new Int32Array(16);
   private listsLength = 0;
+
+  /** Room for nodes costs no memory until it is written, whereas growing leaves copies behind. */
+  constructor(room = 64) {
+    this.splits = new Int32Array(room);
+    this.children = new Int32Array(room);
+    this.values = new Float64Array(room);
+    this.weights = new Float32Array(room);
+  }
 
   /** Starts a tree and returns its root. */
   addTree(): number {

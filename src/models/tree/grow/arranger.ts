@@ -8,7 +8,7 @@ import { featuresToTally, roomToTally, Tallies } from "./tallies.ts";
 
 const MOST_CELLS = 1 << 16;
 /** The entries of all sorted lists together, which bounds a thread's memory. */
-const MOST_LISTED = 1 << 23;
+const MOST_LISTED = 1 << 22;
 /** Sorting a list afresh costs about as much as carrying this many through a split. */
 const SPLITS_PER_SORT = 8;
 /** A category, or a column with no more cells than this, is quicker to merge or sort than to carry. */

@@ -53,10 +53,11 @@ export interface Policy {
 
 /** The rows to handle between looks at the clock. */
 const WORK_PER_TURN = 1 << 17;
+const MOST_NODES_AT_FIRST = 1 << 22;
 
 /** Grows trees depth first, from a stack. */
 export class Grower {
-  readonly builder = new TreeBuilder();
+  readonly builder: TreeBuilder;
   readonly criterion: Criterion;
   readonly arranger: Arranger;
   /** Fill this before `grow`, which uses it up. */
@@ -78,6 +79,7 @@ export class Grower {
     this.values = values;
     this.columns = columns;
     this.rules = rules;
+    this.builder = new TreeBuilder(Math.min(capacity, MOST_NODES_AT_FIRST));
     this.arranger = new Arranger(columns, capacity, classesKeptApart(rules.criterion, rules.classCount), rules);
     this.criterion = createCriterion(rules.criterion, rules.classCount, this.arranger.arena);
     this.splitter = new Splitter(columns, this.criterion, rules, this.arranger);
