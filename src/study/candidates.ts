@@ -1,6 +1,6 @@
 import { FoldwiseError } from "../common/index.ts";
 import type { FormulaInput } from "../formula/index.ts";
-import type { AnyLearnerFactory, CommonOptions, Learner } from "../learner/index.ts";
+import type { AnyFamily, AnyLearnerFactory, CommonOptions, Learner, Problem } from "../learner/index.ts";
 import type { MetricInput } from "../metrics/index.ts";
 import type { Resampling } from "../resampling/index.ts";
 import { impute } from "../steps/index.ts";
@@ -13,6 +13,10 @@ export interface CandidateSettings {
   readonly options: CommonOptions;
   readonly resampling: Resampling;
   readonly metric: MetricInput | undefined;
+}
+
+function suits(family: AnyFamily, problem: Problem): boolean {
+  return family.tasks.includes(problem.task) && family.suggest?.(problem) !== undefined;
 }
 
 function candidate(factory: AnyLearnerFactory, problem: Survey, settings: CandidateSettings): Learner {
@@ -41,8 +45,16 @@ export async function candidatesFor(
   }
   const factories = names
     ? await Promise.all(names.map(learnerNamed))
-    : (await loadCatalogue()).filter(
-        ({ family }) => family.tasks.includes(problem.task) && family.suggest?.(problem) !== undefined,
-      );
+    : (await loadCatalogue()).filter(({ family }) => suits(family, problem));
   return Object.fromEntries(factories.map((factory) => [factory.family.name, candidate(factory, problem, settings)]));
+}
+
+/** Names the families that would be tried on a small table of the same task, but not on this one. */
+export async function passedOverNotes(problem: Survey): Promise<string[]> {
+  const small = { ...problem, rowCount: 1000, featureCount: 5, width: 5, classCount: Math.min(2, problem.classCount) };
+  const names = (await loadCatalogue())
+    .filter(({ family }) => suits(family, small) && !suits(family, problem))
+    .map(({ family }) => family.name);
+  if (names.length === 0) return [];
+  return [`Did not try ${names.join(", ")} on a table of this size and shape. A model that you name is always tried.`];
 }

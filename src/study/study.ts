@@ -17,7 +17,7 @@ import { baseline } from "../models/baseline/index.ts";
 import { type Resampling, structureOf } from "../resampling/index.ts";
 import { asTable, type Table, type TableLike } from "../table/index.ts";
 import { type Comparison, compare, type Evaluation, evaluate, fitModel, wholeScope } from "../validation/index.ts";
-import { candidatesFor } from "./candidates.ts";
+import { candidatesFor, passedOverNotes } from "./candidates.ts";
 import {
   balanceCautions,
   type Caution,
@@ -169,7 +169,7 @@ export async function study(data: TableLike, formulaOrResponse: FormulaInput, op
     evaluation,
     baseline: evaluate(await refit(learners.baseline, train, outer, context), test, scoring),
     cautions: cautionsOf({ train, test, comparison, evaluation }, formula, problem, { group, time }),
-    notes: problem.notes,
+    notes: [...problem.notes, ...(models ? [] : await passedOverNotes(problem))],
   };
   return Object.freeze(printable(result, studyText));
 }

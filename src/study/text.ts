@@ -1,4 +1,4 @@
-import { alignColumns, counted, formatCount, formatNumber } from "../common/index.ts";
+import { alignColumns, counted, formatCount, formatNumber, withNotes } from "../common/index.ts";
 import { confusionCountsText, confusionMatrix, formatInterval } from "../metrics/index.ts";
 import { candidateText, type Tuning } from "../validation/index.ts";
 import type { Study } from "./study.ts";
@@ -31,14 +31,14 @@ function confusionTable({ model, evaluation }: Study): string | undefined {
 }
 
 export function studyText(study: Study): string {
-  const { model, train, test, comparison, evaluation, cautions, seed } = study;
+  const { model, train, test, comparison, evaluation, cautions, notes, seed } = study;
   return [
     `${model.formula}\n${counted(train.rowCount, "row")} to learn from and ${formatCount(test.rowCount)} set aside for the test, with seed ${seed}`,
     String(comparison),
     `Winner: ${winnerText(study)}, scored once on ${counted(evaluation.rowCount, "test row")}`,
     testTable(study),
     confusionTable(study),
-    evaluation.notes.map((note) => `Note: ${note}`).join("\n"),
+    withNotes([], [...model.notes.filter((note) => !notes.includes(note)), ...evaluation.notes]),
     cautions.map(({ message }) => `Caution: ${message}`).join("\n"),
   ]
     .filter(Boolean)

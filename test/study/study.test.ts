@@ -148,3 +148,10 @@ test.each([
 ])("says why it cannot rank models with %s", async (_cause, formula, options, change, message) => {
   await expect(study(rowsOf(50, change), formula, options)).rejects.toThrow(message);
 });
+
+test("names the usual families that it passed over, and shows the winner's own notes", async () => {
+  const wide = rowsOf(40, ({ stream }) => Object.fromEntries(stream.normal(40).map((value, at) => [`z${at}`, value])));
+  expect((await study(wide, "y")).notes).toContainEqual(expect.stringMatching(/^Did not try linear, knn /));
+  const separated = rowsOf(100, ({ x }) => ({ y: x > 0 ? "up" : "down" }));
+  expect(String(await study(separated, "y", { models: ["logistic"] }))).toMatch(/Note: .*separat/i);
+});
