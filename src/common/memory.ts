@@ -23,6 +23,13 @@ export function allRows(count: number): Int32Array {
   return rows;
 }
 
+/** Whether `count` entries of `rows` from `start` on are consecutive rows. */
+export function isRun(rows: Int32Array, start = 0, count = rows.length): boolean {
+  const lead = rows[start] - start;
+  for (let index = start + 1; index < start + count; index++) if (rows[index] !== lead + index) return false;
+  return true;
+}
+
 /** `values[rows[0]]`, `values[rows[1]]`, … in an array of the same kind. */
 export function gather<Values extends Float64Array | Int32Array>(values: Values, rows: ArrayLike<number>): Values {
   const picked = allocate(values.constructor as ArrayKind<Values>, rows.length);

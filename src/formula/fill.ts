@@ -1,7 +1,10 @@
-import { allocate, counted, FoldwiseError, formatCount } from "../common/index.ts";
+import { allocate, counted, FoldwiseError, formatCount, isRun } from "../common/index.ts";
 import type { Design } from "./design.ts";
 import { type Frame, UNSEEN } from "./frame.ts";
 import { MOST_CELLS } from "./limits.ts";
+
+/** From this many rows on, it pays to copy a numeric column in one run, or else four columns together. */
+const LEAST_LONG_BLOCK = 64;
 
 /** Some rows of a frame, and where their values go. */
 interface Block {
@@ -13,6 +16,35 @@ interface Block {
 
 function copyNumbers({ rows, start, count, out }: Block, at: number, values: Float64Array): void {
   for (let index = 0; index < count; index++) out[at + index] = values[rows[start + index]];
+}
+
+/** Scattered rows keep a thread waiting for memory, and it waits for four columns hardly longer than for one. */
+function copyFourColumns(
+  { rows, start, count, out }: Block,
+  at: number,
+  stride: number,
+  columns: Float64Array[],
+): void {
+  const [first, second, third, fourth] = columns;
+  for (let index = 0; index < count; index++) {
+    const row = rows[start + index];
+    out[at + index] = first[row];
+    out[at + stride + index] = second[row];
+    out[at + 2 * stride + index] = third[row];
+    out[at + 3 * stride + index] = fourth[row];
+  }
+}
+
+/** The values of the design's four columns from `first` on, if each is a numeric feature as it stands. */
+function fourPlainColumns({ columns, width }: Design, frame: Frame, first: number): Float64Array[] | undefined {
+  if (first + 4 > width) return undefined;
+  const plain: Float64Array[] = [];
+  for (let column = first; column < first + 4; column++) {
+    const { features, levels } = columns[column];
+    if (features.length !== 1 || levels[0] >= 0) return undefined;
+    plain.push(frame.values[features[0]] as Float64Array);
+  }
+  return plain;
 }
 
 function multiplyNumbers({ rows, start, count, out }: Block, at: number, values: Float64Array): void {
@@ -44,12 +76,6 @@ function multiplyIndicator(
   for (let index = 0; index < count; index++) out[at + index] *= indicator(codes[rows[start + index]], level, share);
 }
 
-/** Whether the block's rows follow one another, so that a numeric column is one memory copy. */
-function isRun({ rows, start, count }: Block): boolean {
-  for (let index = 1; index < count; index++) if (rows[start + index] !== rows[start] + index) return false;
-  return count >= 64;
-}
-
 /**
  * Writes the design's values for `rows[start]` … `rows[start + count − 1]` to `out[column * stride + i]`.
  * A missing value gives NaN, and an unseen level gives each indicator its level's share.
@@ -64,10 +90,17 @@ export function fillDesign(
   stride: number,
 ): void {
   const block = { rows, start, count, out };
-  const isContiguous = isRun(block);
+  const isLong = count >= LEAST_LONG_BLOCK;
+  const isContiguous = isLong && isRun(rows, start, count);
   for (let column = 0; column < design.width; column++) {
     const { features, levels } = design.columns[column];
     const at = column * stride;
+    const four = isLong && !isContiguous && fourPlainColumns(design, frame, column);
+    if (four) {
+      copyFourColumns(block, at, stride, four);
+      column += 3;
+      continue;
+    }
     for (let factor = 0; factor < features.length; factor++) {
       const feature = design.layout.features[features[factor]];
       const values = frame.values[features[factor]];

@@ -41,9 +41,15 @@ export function finiteValues(values: Float64Array, rows: Int32Array): Float64Arr
 
 const gapsFound = new WeakMap<Float64Array | Int32Array, boolean>();
 
+/** A finite sum has only finite terms. Memory delivers four stretches side by side faster than one. */
 function hasNonFinite(values: Float64Array): boolean {
-  for (let row = 0; row < values.length; row++) if (!Number.isFinite(values[row])) return true;
-  return false;
+  const quarter = values.length >>> 2;
+  let sum = 0;
+  for (let row = 0; row < quarter; row++) {
+    sum += values[row] + values[row + quarter] + values[row + 2 * quarter] + values[row + 3 * quarter];
+  }
+  for (let row = 4 * quarter; row < values.length; row++) sum += values[row];
+  return !Number.isFinite(sum) && !values.every(Number.isFinite);
 }
 
 function hasNegative(codes: Int32Array): boolean {

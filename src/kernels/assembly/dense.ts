@@ -122,6 +122,24 @@ function addDotsTile(a: usize, b: usize, stride: usize, length: usize, out: usiz
   addPairAt(out + outStride + 2, f64x2(total(sum21), total(sum31)));
 }
 
+/** The dot products of four columns of `a` with the one column `b`. `length` is even. */
+function addDotsStrip(a: usize, b: usize, stride: usize, length: usize, out: usize): void {
+  let sum0 = f64x2.splat(0);
+  let sum1 = sum0;
+  let sum2 = sum0;
+  let sum3 = sum0;
+  const step = stride << 3;
+  for (let left = a << 3, right = b << 3, end = (a + length) << 3; left < end; left += 16, right += 16) {
+    const pair = v128.load(right);
+    sum0 = f64x2.add(sum0, f64x2.mul(v128.load(left), pair));
+    sum1 = f64x2.add(sum1, f64x2.mul(v128.load(left + step), pair));
+    sum2 = f64x2.add(sum2, f64x2.mul(v128.load(left + 2 * step), pair));
+    sum3 = f64x2.add(sum3, f64x2.mul(v128.load(left + 3 * step), pair));
+  }
+  addPairAt(out, f64x2(total(sum0), total(sum1)));
+  addPairAt(out + 2, f64x2(total(sum2), total(sum3)));
+}
+
 /** out += AᵀB, for columns of `length` entries that lie `stride` apart. `upper` may skip entries below the diagonal. */
 export function addDots(
   a: usize,
@@ -138,9 +156,11 @@ export function addDots(
   for (let j: usize = 0; j < bColumns; j += 2) {
     const pairEnd = min(j + 2, bColumns);
     const needed = upper ? min(pairEnd, aColumns) : aColumns;
-    const tiled = pairEnd - j === 2 ? min((needed + 3) & ~3, aColumns & ~3) : 0;
+    const tiled = min((needed + 3) & ~3, aColumns & ~3);
     for (let i: usize = 0; i < tiled; i += 4) {
-      addDotsTile(a + i * stride, b + j * stride, stride, even, out + j * outStride + i, outStride);
+      const sums = out + j * outStride + i;
+      if (pairEnd - j === 2) addDotsTile(a + i * stride, b + j * stride, stride, even, sums, outStride);
+      else addDotsStrip(a + i * stride, b + j * stride, stride, even, sums);
     }
     for (let column = j; column < pairEnd; column++) {
       const right = b + column * stride;

@@ -20,6 +20,35 @@ export function weighColumns(x: usize, columns: usize, stride: usize, count: usi
   }
 }
 
+/** Adds to η the columns times their coefficients. Eight rows at a time stay in registers across all the columns. */
+export function addColumns(
+  x: usize,
+  columns: usize,
+  stride: usize,
+  count: usize,
+  coefficients: usize,
+  eta: usize,
+): void {
+  for (let i: usize = 0; i < count; i += 8) {
+    const to = (eta + i) << 3;
+    let sum0 = v128.load(to);
+    let sum1 = v128.load(to, 16);
+    let sum2 = v128.load(to, 32);
+    let sum3 = v128.load(to, 48);
+    for (let column: usize = 0, from = (x + i) << 3; column < columns; column++, from += stride << 3) {
+      const factor = v128.load64_splat((coefficients + column) << 3);
+      sum0 = f64x2.add(sum0, f64x2.mul(factor, v128.load(from)));
+      sum1 = f64x2.add(sum1, f64x2.mul(factor, v128.load(from, 16)));
+      sum2 = f64x2.add(sum2, f64x2.mul(factor, v128.load(from, 32)));
+      sum3 = f64x2.add(sum3, f64x2.mul(factor, v128.load(from, 48)));
+    }
+    v128.store(to, sum0);
+    v128.store(to, sum1, 16);
+    v128.store(to, sum2, 32);
+    v128.store(to, sum3, 48);
+  }
+}
+
 /** Adds to each row's η the effects of its levels. */
 export function addEffects(levels: usize, factors: usize, count: usize, effects: usize, eta: usize): void {
   for (let i: usize = 0, level = levels << 3; i < count; i++) {

@@ -1,4 +1,4 @@
-import { allocate, didYouMean, FoldwiseError, formatCount, gather, quote } from "../../common/index.ts";
+import { allocate, didYouMean, FoldwiseError, formatCount, gather, isRun, quote } from "../../common/index.ts";
 import {
   codeColumn,
   describeSources,
@@ -20,6 +20,7 @@ import type { Recipe } from "./recipe.ts";
 /** The response of the training rows, as a family takes it. */
 export interface LearnedTarget {
   readonly target: Target;
+  /** It may be the table's own array, so never write to it. */
   readonly response: Float64Array;
   readonly inverse?: Expression;
 }
@@ -78,7 +79,8 @@ export function regressionTarget(
     refuseRow(variable, table, lost, "cannot be undone", "To predict the power itself, make it a column of the table.");
   }
   const target = { task: "regression", name: variable.name, classes: [], positive: -1 } as const;
-  return { target, response: gather(values, rows), ...(inverse && { inverse }) };
+  const response = rows.length === values.length && isRun(rows) ? values : gather(values, rows);
+  return { target, response, ...(inverse && { inverse }) };
 }
 
 function checkClasses({ name, span, request }: ResponseVariable, classes: readonly Label[]): void {

@@ -1,4 +1,4 @@
-import { allRows, gather } from "../../common/index.ts";
+import { levelTotals } from "../../formula/index.ts";
 import { dotProduct, solveCholesky } from "../../math/index.ts";
 import { type Passes, type Sample, subsample, sweepSums, totalWeight } from "../regression/index.ts";
 import { baselineOf } from "./baseline.ts";
@@ -15,19 +15,10 @@ const PILOT_RUN = 128;
 /** A cheap step that leaves more than this share of the gain is worth less than one of Newton's. */
 const SLOWEST_RATE = 0.2;
 
-/** The sample on a frame of its own rows, which each pass then reads in one run. */
-function compact(sample: Sample): Sample {
-  const { frame, rows } = sample;
-  const values = frame.values.map((column) => gather(column, rows));
-  const offset = frame.offset && gather(frame.offset, rows);
-  return { ...sample, frame: { ...frame, rowCount: rows.length, values, offset }, rows: allRows(rows.length) };
-}
-
 /** Such a level would be aliased or separated, which is costly to find out by fitting. */
-function hasRareLevel({ frame, factors }: Sample): boolean {
+function hasRareLevel({ frame, rows, factors }: Sample): boolean {
   return factors.some(({ feature, coordinates }) => {
-    const counts = new Int32Array(coordinates.length);
-    for (const code of frame.values[feature]) counts[code]++;
+    const counts = levelTotals(frame.values[feature] as Int32Array, coordinates.length, rows);
     return counts.some((count) => count < LEAST_PILOT_ROWS_PER_LEVEL);
   });
 }
@@ -42,7 +33,7 @@ export function pilotProblem(likelihood: Likelihood): Likelihood | undefined {
   const entries = new Int32Array(count);
   for (let index = 0; index < count; index++)
     entries[index] = index * PILOT_SHARE - (index % PILOT_RUN) * (PILOT_SHARE - 1);
-  const smaller = { ...likelihood, sample: compact(subsample(sample, entries)) };
+  const smaller = { ...likelihood, sample: subsample(sample, entries) };
   return hasRareLevel(smaller.sample) || !baselineOf(smaller).eta.every(Number.isFinite) ? undefined : smaller;
 }
 

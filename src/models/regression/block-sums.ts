@@ -120,14 +120,14 @@ class BlockSums {
   private predict(x: number, k: number, start: number, count: number): void {
     const { places } = this;
     const { sample, coefficients } = this.sweep;
-    const { values, addProduct } = this.workspace;
+    const { values } = this.workspace;
     const { offset } = sample.frame;
     const eta = places.eta + k * BLOCK_STRIDE;
     if (offset) for (let i = 0; i < count; i++) values[eta + i] = offset[sample.rows[start + i]];
     else values.fill(0, eta, eta + count);
     if (!coefficients) return;
     const own = places.coefficients + k * places.slots.length;
-    addProduct(x, places.stride, own, 1, 0, eta, 0, count, places.columns, 1);
+    this.routines.addColumns(x, places.columns, places.stride, count, own, eta);
     if (this.factors.length > 0) this.routines.addEffects(places.levels, this.factors.length, count, own, eta);
   }
 
@@ -140,9 +140,11 @@ class BlockSums {
   }
 
   private addCurvatures(x: number, pair: number, count: number): void {
-    const { stride, columns, weighted, curvature, squares, slots, levels, row } = this.places;
+    const { stride, columns, curvature, squares, slots, levels, row } = this.places;
     const square = squares + pair * slots.length * slots.length;
-    this.routines.weighColumns(x, columns, stride, count, curvature + pair * BLOCK_STRIDE, weighted);
+    const isUnweighted = this.sweep.isQuadratic && !this.sweep.sample.weights;
+    const weighted = isUnweighted ? x : this.places.weighted;
+    if (!isUnweighted) this.routines.weighColumns(x, columns, stride, count, curvature + pair * BLOCK_STRIDE, weighted);
     this.workspace.addDots(weighted, columns, x, columns, count, stride, square, slots.length, true);
     if (this.factors.length === 0) return;
     this.routines.addLevelProducts(

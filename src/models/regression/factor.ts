@@ -105,5 +105,5 @@ export function worstInflation(factor: Matrix, size: number): number {
 }
 
 export function squaresOf(sample: Sample, responseShift: number): Squares {
-  return { sample, outputs: 1, responseShift };
+  return { sample, outputs: 1, isQuadratic: true, responseShift };
 }

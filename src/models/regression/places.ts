@@ -2,9 +2,9 @@ import { BLOCK_ROWS, BLOCK_STRIDE } from "../../math/index.ts";
 import type { Sweep } from "./sweep.ts";
 
 /** Long runs of a column come from memory twice as fast as short ones, so many blocks are loaded at a time. */
-const MOST_LOADED_ROWS = 2048;
-/** Half of a second-level cache. */
-const MOST_LOADED_VALUES = 65_536;
+const MOST_LOADED_ROWS = 8192;
+/** 2 MB, which stays in a cache until it is used. */
+const MOST_LOADED_VALUES = 262_144;
 
 /** The positions of a sweep's parts in its workspace. The loaded coordinates come first, at 0. */
 export class Places {

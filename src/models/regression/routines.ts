@@ -6,6 +6,7 @@ export interface SweepRoutines {
   /** The workspace's memory, two to each double. */
   readonly integers: Int32Array;
   weighColumns(x: number, columns: number, stride: number, count: number, weights: number, out: number): void;
+  addColumns(x: number, columns: number, stride: number, count: number, coefficients: number, eta: number): void;
   addEffects(levels: number, factors: number, count: number, effects: number, eta: number): void;
   addByLevel(levels: number, factors: number, count: number, values: number, sums: number): void;
   addLevelProducts(

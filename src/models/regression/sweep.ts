@@ -15,6 +15,8 @@ export interface Sweep {
   readonly withTotals?: boolean;
   /** Halves the cost of a pass, whose Hessian is then empty. */
   readonly skipsHessian?: boolean;
+  /** Every row's curvature is its weight, so without weights the columns need no weighing. */
+  readonly isQuadratic?: boolean;
 }
 
 export interface Sums {
