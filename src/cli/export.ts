@@ -1,7 +1,7 @@
 import { type ExportOptions, exportModel } from "../export/index.ts";
 import { loadModel, writeOutput } from "../storage/index.ts";
 import { checkOutputs } from "./outputs.ts";
-import { print, type Terminal, tell } from "./terminal.ts";
+import { print, type Terminal, tell, tidily } from "./terminal.ts";
 
 interface ExportFlags extends ExportOptions {
   readonly out?: string;
@@ -11,6 +11,6 @@ export async function exportFile(terminal: Terminal, file: string, { out, ...opt
   await checkOutputs([file], [out]);
   const source = exportModel(await loadModel(file), options);
   if (out === undefined) return print(terminal, source);
-  await writeOutput(out, source);
+  await tidily(terminal, () => writeOutput(out, source));
   tell(terminal, `Exported the model to ${out}`);
 }

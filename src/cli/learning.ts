@@ -6,7 +6,7 @@ import { saveModel } from "../storage/index.ts";
 import { fullFormula } from "../study/index.ts";
 import { type Column, fromColumns, type Label, readTable, type Table } from "../table/index.ts";
 import { type LearningFlags, type ReadFlags, readOptionsOf } from "./flags.ts";
-import { type Terminal, tell, tellNotes } from "./terminal.ts";
+import { type Terminal, tell, tellNotes, tidily } from "./terminal.ts";
 
 /** Reads only the columns that the formula and the roles need, so that a fault in any other does no harm. */
 export async function readProblem(
@@ -50,6 +50,6 @@ function classNamed(typed: string | undefined, formula: FormulaInput, table: Tab
 
 export async function saveIfAsked(terminal: Terminal, model: Model, { out }: LearningFlags): Promise<void> {
   if (out === undefined) return;
-  await saveModel(model, out);
+  await tidily(terminal, () => saveModel(model, out));
   tell(terminal, `Saved the model to ${out}`);
 }

@@ -2,8 +2,15 @@
 import { run } from "./program.ts";
 
 const interruption = new AbortController();
-// Work stops at its next pause, and a file being written is finished first. A second Ctrl-C ends the process at once.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interruption.abort());
+const SIGNALS = ["SIGINT", "SIGTERM"];
+
+function catchInterrupts(): () => void {
+  const interrupt = (): void => interruption.abort();
+  for (const signal of SIGNALS) process.once(signal, interrupt);
+  return () => {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  };
+}
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader that has had enough, as `head` does, is no failure.
@@ -16,6 +23,7 @@ process.exitCode = await run(process.argv.slice(2), {
   stdout: process.stdout,
   stderr: process.stderr,
   signal: interruption.signal,
+  catchInterrupts,
 });
-// A read from a terminal or pipe would otherwise keep the process waiting.
+// A connection that was cut short would otherwise keep the process waiting.
 if (interruption.signal.aborted) process.exit();

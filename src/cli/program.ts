@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addLearningFlags, addReadFlags, toList, toNumber, toPair } from "./flags.ts";
-import { type Terminal, tell } from "./terminal.ts";
+import { type Terminal, tell, tidily } from "./terminal.ts";
 
 const DATA = "a CSV, TSV, xlsx, JSON, Parquet or Arrow file, or - for standard input";
 const FORMULA = 'such as "mpg ~ . - name"; a bare column name stands for "name ~ ."';
@@ -90,7 +90,7 @@ function addUi(program: Command, terminal: Terminal): void {
     .command("ui")
     .description("serve the workbench, a page for doing all this in a browser")
     .option("--port <n>", "the port on 127.0.0.1 (default: any free one)", toNumber)
-    .action(async (flags) => (await import("./ui.ts")).ui(terminal, flags));
+    .action((flags) => tidily(terminal, async () => (await import("./ui.ts")).ui(terminal, flags)));
 }
 
 function addWorker(program: Command, terminal: Terminal): void {
@@ -99,7 +99,7 @@ function addWorker(program: Command, terminal: Terminal): void {
     .description("run the tasks of `train --redis` on this machine")
     .requiredOption("--redis <url>", REDIS)
     .option("--threads <n>", "the tasks to run at once (default: one a core)", toNumber)
-    .action(async (flags) => (await import("./worker.ts")).worker(terminal, flags));
+    .action((flags) => tidily(terminal, async () => (await import("./worker.ts")).worker(terminal, flags)));
 }
 
 /** A mistyped flag is repeated in the message, with the address that came after it. */

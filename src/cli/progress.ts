@@ -15,6 +15,8 @@ export async function withProgress<Result>(
       stream: stderr,
       format: "{stage} {bar} {value}/{total}  {duration_formatted}",
       clearOnComplete: true,
+      // Otherwise the bar turns the terminal's wrapping off, and Ctrl-C would leave it so.
+      linewrap: true,
       barsize: 30,
     },
     progress.Presets.shades_classic,

@@ -6,6 +6,18 @@ export interface Terminal {
   readonly stdout: Writable;
   readonly stderr: Writable & { readonly isTTY?: boolean };
   readonly signal?: AbortSignal;
+  /** Until the function returned is called, a first Ctrl-C fires `signal` instead of ending the process. */
+  readonly catchInterrupts?: () => () => void;
+}
+
+/** Ctrl-C ends a command at once, wherever it is. Only work that has to finish or tidy up runs in here. */
+export async function tidily<Result>(terminal: Terminal, work: () => Promise<Result>): Promise<Result> {
+  const release = terminal.catchInterrupts?.();
+  try {
+    return await work();
+  } finally {
+    release?.();
+  }
 }
 
 /** Waits for a slow reader, so that a long output never piles up in memory. */

@@ -8,7 +8,7 @@ import { type LearningFlags, type ReadFlags, readOptionsOf } from "./flags.ts";
 import { readProblem, saveIfAsked } from "./learning.ts";
 import { checkOutputs } from "./outputs.ts";
 import { withProgress } from "./progress.ts";
-import { printResult, type Terminal, tell, tellNotes } from "./terminal.ts";
+import { printResult, type Terminal, tell, tellNotes, tidily } from "./terminal.ts";
 import { withWorkers } from "./worker.ts";
 
 interface TrainFlags extends LearningFlags, ReadFlags {
@@ -39,7 +39,8 @@ function toJson({ model, seed, train, test, comparison, evaluation, baseline, ca
 
 async function writeReport(terminal: Terminal, path: string, result: Study, options: ReportOptions): Promise<void> {
   const { report } = await import("../report/index.ts");
-  await writeOutput(path, report(result, options));
+  const page = report(result, options);
+  await tidily(terminal, () => writeOutput(path, page));
   tell(terminal, `Wrote the report to ${path}`);
 }
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { counted } from "../common/index.ts";
 import type { Executor } from "../execution/index.ts";
-import { type Terminal, tell } from "./terminal.ts";
+import { type Terminal, tell, tidily } from "./terminal.ts";
 
 /** Other users of a machine can read a command's arguments, but not its environment. */
 function queueOptions({ signal }: Terminal): { password?: string; signal?: AbortSignal } {
@@ -31,7 +31,14 @@ export async function withWorkers<Result>(
   url: string | undefined,
   work: (executor?: Executor) => Promise<Result>,
 ): Promise<Result> {
-  if (url === undefined) return work();
+  return url === undefined ? work() : tidily(terminal, () => workThrough(terminal, url, work));
+}
+
+async function workThrough<Result>(
+  terminal: Terminal,
+  url: string,
+  work: (executor: Executor) => Promise<Result>,
+): Promise<Result> {
   const { connectQueue } = await import("../queue/index.ts");
   const executor = await connectQueue(url, queueOptions(terminal));
   let keepResults = true;

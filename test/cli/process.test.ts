@@ -47,6 +47,6 @@ test("stops on Ctrl-C, and leaves an earlier model untouched", async () => {
   const child = spawn("node", [cli, "fit", rows, "y", "-m", "forest", "--set", "trees=50000", "--out", out]);
   await once(child.stderr, "data");
   setTimeout(() => child.kill("SIGINT"), 300);
-  expect(await once(child, "exit")).toEqual([130, null]);
+  expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
   expect(readFileSync(out, "utf8")).toBe("earlier");
 });
