@@ -7,6 +7,9 @@ import { place, type Space, spaceOf } from "./space.ts";
 
 /** Queries are placed this many at a time, so that memory does not grow with their number. */
 const BATCH_ROWS = 256;
+/** Among many points a batch is smaller, so that a run can be cancelled between two. */
+const LEAST_BATCH_ROWS = 32;
+const BATCH_COORDINATES = 2 ** 30;
 /** Sums of weights this close make an even vote. */
 const EVEN = 1 - 1e-12;
 
@@ -45,7 +48,8 @@ export class Voter {
 
   /** Predicts a batch of `rows` from `start` on, and returns where the next one starts. */
   predictBatch(frame: Frame, rows: Int32Array, start: number, outputs: readonly Output[]): number {
-    const batch = rows.length <= BATCH_ROWS ? rows : rows.subarray(start, start + BATCH_ROWS);
+    const size = this.points.coordinates.length * BATCH_ROWS > BATCH_COORDINATES ? LEAST_BATCH_ROWS : BATCH_ROWS;
+    const batch = rows.length <= size ? rows : rows.subarray(start, start + size);
     place(this.space, this.points, frame, batch, this.queries);
     this.search.run(this.queries, batch.length, (query, nearest) => this.vote(nearest, start + query, outputs));
     return start + batch.length;
