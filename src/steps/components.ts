@@ -9,10 +9,11 @@ import {
   symmetricEigen,
   transpose,
   triangularFactor,
+  type Workspace,
   zeroMatrix,
 } from "../math/index.ts";
 import type { Projection } from "./projection.ts";
-import { learnScaling } from "./scaling.ts";
+import { type LearnedScaling, learnScaling, type Scaling } from "./scaling.ts";
 
 /** How many components to keep: a count, or else enough for a share of the variance. */
 export interface ComponentChoice {
@@ -50,11 +51,34 @@ function wholeMatrix(rowCount: number, width: number, fill: Fill): Matrix {
   return matrix;
 }
 
-type Fill = (start: number, count: number, out: Float64Array, stride: number) => void;
+type Fill = (start: number, count: number, out: Float64Array, stride: number, workspace?: Workspace) => void;
 
-function axesByEigen(rowCount: number, width: number, fill: Fill): Axes {
+/** The scaled values of `rows`. A block of rows that follow each other is copied whole. */
+function scaledBlocks(columns: readonly Float64Array[], rows: Int32Array, { centers, scales }: Scaling): Fill {
+  return (start, count, out, stride, workspace) => {
+    const first = rows[start];
+    let run = 1;
+    while (run < count && rows[start + run] === first + run) run++;
+    for (let j = 0; j < columns.length; j++) {
+      const [values, center, factor] = [columns[j], centers[j], 1 / scales[j]];
+      if (workspace && run === count) {
+        out.set(values.subarray(first, first + count), j * stride);
+        workspace.standardize(j * stride, center, factor, count);
+      } else {
+        for (let i = 0; i < count; i++) out[j * stride + i] = (values[rows[start + i]] - center) * factor;
+      }
+    }
+  };
+}
+
+/** XᵀX of the scaled values of `rows`. */
+export function scaledProduct(columns: readonly Float64Array[], rows: Int32Array, scaling: Scaling): Matrix {
+  return crossProduct(rows.length, columns.length, scaledBlocks(columns, rows, scaling));
+}
+
+function axesByEigen(rowCount: number, width: number, fill: Fill, product?: Matrix): Axes {
   if (width < rowCount) {
-    const { values, vectors } = symmetricEigen(crossProduct(rowCount, width, fill));
+    const { values, vectors } = symmetricEigen(product ?? crossProduct(rowCount, width, fill));
     return { squares: values, first: (count) => leadingColumns(vectors, count) };
   }
   // With XXᵀ = U D² Uᵀ, the axes are XᵀU / D. Centring leaves at most rowCount − 1 of them.
@@ -95,23 +119,23 @@ function orient(axis: Float64Array): void {
   if (largest < 0) for (let index = 0; index < axis.length; index++) axis[index] = -axis[index];
 }
 
-/** The principal components of `rows`, which must be complete. Directions without any variance are never kept. */
+/**
+ * The principal components of `rows`, which must be complete. Directions without any variance are never kept.
+ * A caller with threads may bring the scaling and the `scaledProduct`.
+ */
 export function learnComponents(
   columns: readonly Float64Array[],
   rows: Int32Array,
   choice: ComponentChoice,
+  scaling: LearnedScaling = learnScaling(columns, rows, choice.scale),
+  product?: Matrix,
 ): Components {
   const degrees = rows.length - 1;
-  const { centers, scales, squares: total } = learnScaling(columns, rows, choice.scale);
+  const { centers, scales, squares: total } = scaling;
   const none = new Float64Array(0);
   if (!(total > 0)) return { centers, scales, loadings: none, deviations: none, totalVariance: 0 };
-  const fill: Fill = (start, count, out, stride) => {
-    for (let j = 0; j < columns.length; j++) {
-      const [values, center, factor] = [columns[j], centers[j], 1 / scales[j]];
-      for (let i = 0; i < count; i++) out[j * stride + i] = (values[rows[start + i]] - center) * factor;
-    }
-  };
-  let axes = axesByEigen(rows.length, columns.length, fill);
+  const fill = scaledBlocks(columns, rows, scaling);
+  let axes = axesByEigen(rows.length, columns.length, fill, product);
   const least = axes.squares[countToKeep(axes.squares, total, choice) - 1];
   if (!(least > LEAST_TRUSTED_SHARE * axes.squares[0])) axes = axesBySvd(rows.length, columns.length, fill);
   const count = countToKeep(axes.squares, total, choice);

@@ -1,12 +1,12 @@
 export * from "./catalogue.ts";
-export { learnComponents } from "./components.ts";
+export { learnComponents, scaledProduct } from "./components.ts";
 export { applyStep, type Derivation, type FittedStep } from "./fitted.ts";
 export type { ImputeOptions } from "./impute.ts";
 export type { LumpOptions } from "./lump.ts";
 export type { PcaOptions } from "./pca.ts";
-export { project } from "./projection.ts";
+export { emptyComponents, type Projection, project, projectRange } from "./projection.ts";
 export type { RebalanceOptions } from "./rebalance.ts";
-export { learnScaling, type Scaling } from "./scaling.ts";
+export { type LearnedScaling, learnScaling, type Moments, type Scaling, scalingFrom } from "./scaling.ts";
 export type { NearConstantOptions, SelectBestOptions } from "./select.ts";
 export type { StandardizeOptions } from "./standardize.ts";
 export { canFollow, fittedStepSchema } from "./stored.ts";

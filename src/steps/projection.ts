@@ -10,22 +10,34 @@ export interface Projection extends Scaling {
 const BLOCK_ROWS = 256;
 
 /** The components of every row. A missing value makes all of its row's components missing. */
-export function project(
+export function project(projection: Projection, columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+  const components = emptyComponents(projection, rowCount);
+  projectRange(projection, columns, components, 0, rowCount);
+  return components;
+}
+
+export function emptyComponents({ centers, loadings }: Projection, rowCount: number): Float64Array[] {
+  return Array.from({ length: loadings.length / centers.length }, () => allocate<Float64Array>(Float64Array, rowCount));
+}
+
+/** Writes the components of the rows `first` … `last − 1`. */
+export function projectRange(
   { centers, scales, loadings }: Projection,
   columns: readonly Float64Array[],
-  rowCount: number,
-): Float64Array[] {
+  components: readonly Float64Array[],
+  first: number,
+  last: number,
+): void {
   const width = columns.length;
-  const count = loadings.length / width;
-  const components = Array.from({ length: count }, () => allocate<Float64Array>(Float64Array, rowCount));
-  const stride = Math.min(rowCount, BLOCK_ROWS + 8);
+  const count = components.length;
+  const stride = Math.min(last - first, BLOCK_ROWS + 8);
   const right = width * stride;
   const out = right + loadings.length;
   const end = out + count * stride;
   borrowWorkspace(end, ({ values, standardize, addProduct }) => {
     values.set(loadings, right);
-    for (let start = 0; start < rowCount; start += BLOCK_ROWS) {
-      const size = Math.min(BLOCK_ROWS, rowCount - start);
+    for (let start = first; start < last; start += BLOCK_ROWS) {
+      const size = Math.min(BLOCK_ROWS, last - start);
       for (let j = 0; j < width; j++) {
         if (size === 1) values[j * stride] = columns[j][start];
         else values.set(columns[j].subarray(start, start + size), j * stride);
@@ -39,5 +51,4 @@ export function project(
       }
     }
   });
-  return components;
 }

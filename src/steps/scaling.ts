@@ -7,16 +7,25 @@ export interface Scaling {
   readonly scales: Float64Array;
 }
 
+export type Moments = ReturnType<typeof momentsOf>;
+
 /** Leaves room to add up squared distances. */
 const LARGEST_SQUARES = 1e280;
 
-/** The columns' means and, if asked for, standard deviations, with the sum of squares that is then left. */
-export function learnScaling(
-  columns: readonly Float64Array[],
-  rows: Int32Array,
-  isScaled = false,
-): Scaling & { readonly squares: number } {
-  const moments = columns.map((values) => momentsOf(values, rows));
+/** With the sum of squares that the scaling leaves. */
+export interface LearnedScaling extends Scaling {
+  readonly squares: number;
+}
+
+/** The columns' means and, if asked for, standard deviations. */
+export function learnScaling(columns: readonly Float64Array[], rows: Int32Array, isScaled = false): LearnedScaling {
+  return scalingFrom(
+    columns.map((values) => momentsOf(values, rows)),
+    isScaled,
+  );
+}
+
+export function scalingFrom(moments: readonly Moments[], isScaled = false): LearnedScaling {
   if (!moments.every(({ squares }) => squares < LARGEST_SQUARES)) {
     throw new FoldwiseError(
       "bad-data",

@@ -13,13 +13,21 @@ import {
   withNotes,
 } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
-import { rowsWithValues } from "../formula/index.ts";
-import { learnScaling, type Scaling } from "../steps/index.ts";
+import { checkCells, rowsWithValues } from "../formula/index.ts";
+import type { Scaling } from "../steps/index.ts";
 import type { ColumnSchema, TableLike } from "../table/index.ts";
 import { centerSpace } from "./centers.ts";
 import { lloyd, type Partition } from "./lloyd.ts";
-import { byTableRow, measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
-import { nearestCenter, type Points, pickPoints, pointAt, pointsOf, renumber } from "./points.ts";
+import {
+  byTableRow,
+  type Measurements,
+  measureAgain,
+  measurementsOf,
+  startAnalysis,
+  type UnsupervisedOptions,
+} from "./measurements.ts";
+import { scalingOnThreads } from "./passes.ts";
+import { nearestCenter, type Points, pickPoints, pointAt, pointsOf, renumber, writePoints } from "./points.ts";
 import { bestPartition, DEFAULT_ITERATIONS, needDistinct, type SearchOptions, sumOf } from "./restarts.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 
@@ -89,7 +97,7 @@ function givenCenters(given: readonly (readonly number[])[], { centers, scales }
 }
 
 async function findPartition(
-  points: Points,
+  { columns, rows }: Measurements,
   scaling: Scaling,
   options: KMeansOptions,
   context: Context,
@@ -100,8 +108,15 @@ async function findPartition(
   if (centers && centers.length !== k) {
     throw new FoldwiseError("bad-option", `kMeans was given k = ${k}, but ${counted(centers.length, "center")}.`);
   }
+  if (centers) {
+    checkCells("The points", rows.length, columns.length);
+    const space = centerSpace({ count: rows.length, width: columns.length }, k);
+    writePoints(columns, rows, scaling, space.values);
+    needDistinct(space, k);
+    return lloyd(space, givenCenters(centers, scaling), maxIterations, context);
+  }
+  const points = pointsOf(columns, rows, scaling);
   needDistinct(points, k);
-  if (centers) return lloyd(centerSpace(points, k), givenCenters(centers, scaling), maxIterations, context);
   const best = await bestPartition(points, k, options, context);
   const order = renumber(best.clusters);
   return {
@@ -137,11 +152,11 @@ export async function kMeans(data: TableLike, given: KMeansOptions): Promise<KMe
   );
   const own = { k: wholeNumber(1, MOST_CLUSTERS), centers: centerList, ...searchOptions() };
   const { options, context } = startAnalysis("kMeans", own, given);
-  const { inputs, columns, rows, rowCount, notes } = measurementsOf("kMeans", data, options.columns);
-  const scaling = learnScaling(columns, rows, options.scale);
-  const points = pointsOf(columns, rows, scaling);
+  const measurements = measurementsOf("kMeans", data, options.columns);
+  const { inputs, columns, rows, rowCount, notes } = measurements;
+  const scaling = await scalingOnThreads(columns, rows, options.scale, context);
   const { clusters, centers, sizes, withinSquares, iterations, converged } = await findPartition(
-    points,
+    measurements,
     scaling,
     options,
     context,
@@ -162,7 +177,8 @@ export async function kMeans(data: TableLike, given: KMeansOptions): Promise<KMe
     converged,
     notes,
     predict: (newRows) => assignRows(newRows, inputs, scaling, centers),
-    silhouette: (choice) => silhouetteOf({ points, clusters, rows, rowCount, seed: context.seed }, choice),
+    silhouette: (choice) =>
+      silhouetteOf({ points: pointsOf(columns, rows, scaling), clusters, rows, rowCount, seed: context.seed }, choice),
   };
   return Object.freeze(printable(result, print));
 }

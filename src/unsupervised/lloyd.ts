@@ -1,6 +1,6 @@
 import { FoldwiseError } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
-import { type CenterSpace, findNearest, listAll } from "./centers.ts";
+import { BATCH_POINTS, type CenterSpace } from "./centers.ts";
 import { type Points, squaredDistance } from "./points.ts";
 
 /** Where one run of k-means ended. */
@@ -13,15 +13,11 @@ export interface Partition {
   readonly converged: boolean;
 }
 
-const UNASSIGNED = -1;
-const BLOCKS_PER_PAUSE = 64;
-/** Keeps rounding from making a margin look larger than it is. */
-const CAUTION = 1 + 1e-9;
+const POINTS_PER_PAUSE = 8 * BATCH_POINTS;
+/** Each step overstates a travel by this factor, which outweighs the rounding of the bounds that are stored net of it. */
+const CAUTION = 1 + 1e-12;
 
-/**
- * Lloyd's iteration with Hamerly's (2010) bounds, which skip the points that cannot have changed cluster.
- * `margins[point]` never exceeds the point's distance to the second nearest centre less that to its own.
- */
+/** Lloyd's iteration, with bounds that skip the points and centres that cannot matter. */
 class Lloyd {
   readonly clusters: Int32Array;
   readonly centers: Points;
@@ -30,50 +26,50 @@ class Lloyd {
   moved = 0;
   private readonly space: CenterSpace;
   private readonly sums: Float64Array;
-  private readonly margins: Float64Array;
-  private readonly doubtful: Int32Array;
+  private hasBounds = false;
 
   constructor(space: CenterSpace, start: Points) {
-    const { at, count, values } = space;
-    values.set(start.values, at.centers);
+    const { at, count, k, integers } = space;
     this.space = space;
-    this.centers = { ...start, values: values.subarray(at.centers, at.centers + start.values.length) };
-    this.sums = values.subarray(at.sums, at.sums + start.values.length).fill(0);
-    this.margins = values.subarray(at.gaps, at.gaps + count);
-    this.doubtful = listAll(space);
-    this.clusters = new Int32Array(count).fill(UNASSIGNED);
-    this.sizes = new Int32Array(start.count);
+    this.centers = { ...start, values: this.part(at.centers, start.values.length) };
+    this.centers.values.set(start.values);
+    this.sums = this.part(at.sums, start.values.length).fill(0);
+    this.clusters = integers.subarray(2 * at.clusters, 2 * at.clusters + count).fill(k);
+    this.sizes = integers.subarray(2 * at.sizes, 2 * at.sizes + k).fill(0);
+    this.dropBounds();
   }
 
-  /** Gives the doubtful points `start` … `end − 1` their nearest centres. */
-  assign(start: number, end: number): void {
-    const { space, clusters, margins, doubtful } = this;
-    const { nearest, margins: found } = space.at;
-    const { values } = space;
-    for (let first = start; first < end; first += space.block) {
-      const size = findNearest(space, first, end);
-      for (let index = 0; index < size; index++) {
-        const point = doubtful[first + index];
-        margins[point] = values[found + index];
-        if (values[nearest + index] !== clusters[point]) this.move(point, values[nearest + index] | 0);
-      }
-    }
+  private part(position: number, length: number): Float64Array {
+    return this.space.values.subarray(position, position + length);
   }
 
-  private move(point: number, to: number): void {
-    const { at, width, addPoint } = this.space;
-    const from = this.clusters[point];
-    addPoint(point * width, width, 1, at.sums + to * width);
-    this.sizes[to]++;
-    this.clusters[point] = to;
-    this.moved++;
-    if (from === UNASSIGNED) return;
-    addPoint(point * width, width, -1, at.sums + from * width);
-    this.sizes[from]--;
+  private dropBounds(): void {
+    const { at, k, groups } = this.space;
+    this.hasBounds = false;
+    this.part(at.travels, k).fill(0);
+    this.part(at.groupTravels, groups).fill(0);
+  }
+
+  /** Gives a batch of points their nearest centres. */
+  assign(first: number): void {
+    const { at, count, assignAfresh, assignDoubtful } = this.space;
+    const end = Math.min(count, first + BATCH_POINTS);
+    this.moved += this.hasBounds ? assignDoubtful(first, end, at.losses) : assignAfresh(first, end);
+  }
+
+  /** Ends an iteration, and returns whether it has converged. */
+  update(): boolean {
+    const hasEmpty = this.sizes.includes(0);
+    this.fillEmpty();
+    if (this.moved === 0) return true;
+    const shifts = this.moveCenters();
+    if (hasEmpty) this.dropBounds();
+    else this.loosenBounds(shifts);
+    return false;
   }
 
   /** An empty cluster takes the point that lies farthest from its centre. */
-  fillEmpty(): void {
+  private fillEmpty(): void {
     const { space, centers, clusters, sizes } = this;
     for (let empty = sizes.indexOf(0); empty >= 0; empty = sizes.indexOf(0)) {
       let [farthest, most] = [-1, 0];
@@ -83,13 +79,12 @@ class Lloyd {
       }
       if (farthest < 0)
         throw new FoldwiseError("too-little-data", `The rows are too alike to form ${centers.count} clusters.`);
-      this.move(farthest, empty);
-      this.margins[farthest] = -Infinity;
+      this.moved += space.movePoint(farthest, empty);
     }
   }
 
   /** Moves each centre to its cluster's mean, and returns how far each went. */
-  moveCenters(): Float64Array {
+  private moveCenters(): Float64Array {
     const { width, values } = this.centers;
     this.moved = 0;
     return Float64Array.from(this.sizes, (size, center) => {
@@ -102,32 +97,34 @@ class Lloyd {
     });
   }
 
-  /** Lists the points whose margin the centres' shifts have used up, and returns how many they are. */
-  listDoubtful(shifts: Float64Array): number {
-    const { clusters, margins, doubtful } = this;
-    const [largest, next = 0] = shifts.toSorted().reverse();
-    const losses = shifts.map((shift) => CAUTION * (shift + (shift === largest ? next : largest)));
-    let count = 0;
-    for (let point = 0; point < clusters.length; point++) {
-      const margin = margins[point] - losses[clusters[point]];
-      margins[point] = margin;
-      doubtful[count] = point;
-      count += +(margin <= 0);
+  /** Adds the centres' shifts to the travels, and works out what they cost each cluster's margins. */
+  private loosenBounds(shifts: Float64Array): void {
+    const { at, k, groups, groupSize, values } = this.space;
+    const travel = (position: number, shift: number): number => {
+      const before = values[position];
+      values[position] = CAUTION * (before + shift);
+      return values[position] - before;
+    };
+    let longest = 0;
+    for (let group = 0; group < groups; group++) {
+      const shift = Math.max(0, ...shifts.subarray(group * groupSize, (group + 1) * groupSize));
+      longest = Math.max(longest, travel(at.groupTravels + group, shift));
     }
-    return count;
+    for (let center = 0; center < k; center++) {
+      values[at.losses + center] = longest + travel(at.travels + center, shifts[center]);
+    }
+    this.hasBounds = true;
   }
 
   /** Sums afresh, free of the rounding that moving points in and out has left. Returns each cluster's sum of squares. */
   finish(): Float64Array {
-    const { space, centers, clusters } = this;
-    const { at, count, width, addPoint } = space;
+    const { at, count, k, sumClusters, sumSquaresWithin } = this.space;
     this.sums.fill(0);
-    for (let point = 0; point < count; point++) addPoint(point * width, width, 1, at.sums + clusters[point] * width);
+    sumClusters(count);
     this.moveCenters();
-    const within = new Float64Array(centers.count);
-    for (let point = 0; point < count; point++)
-      within[clusters[point]] += squaredDistance(space, point, centers, clusters[point]);
-    return within;
+    const within = this.part(at.within, k).fill(0);
+    sumSquaresWithin(count, at.within);
+    return within.slice();
   }
 }
 
@@ -139,21 +136,17 @@ export async function lloyd(
   context: Context,
 ): Promise<Partition> {
   const run = new Lloyd(space, start);
-  const step = BLOCKS_PER_PAUSE * space.block;
-  let doubtfulCount = space.count;
   let iterations = 0;
   let converged = false;
   while (!converged && iterations < maxIterations) {
-    for (let first = 0; first < doubtfulCount; first += step) {
-      run.assign(first, Math.min(doubtfulCount, first + step));
-      if (context.due()) await context.pause();
+    for (let first = 0; first < space.count; first += BATCH_POINTS) {
+      run.assign(first);
+      if (first % POINTS_PER_PAUSE === 0 && context.due()) await context.pause();
     }
-    run.fillEmpty();
     iterations++;
-    converged = run.moved === 0;
-    if (!converged) doubtfulCount = run.listDoubtful(run.moveCenters());
+    converged = run.update();
   }
   const withinSquares = run.finish();
   const centers = { ...run.centers, values: run.centers.values.slice() };
-  return { clusters: run.clusters, centers, sizes: run.sizes, withinSquares, iterations, converged };
+  return { clusters: run.clusters.slice(), centers, sizes: run.sizes.slice(), withinSquares, iterations, converged };
 }

@@ -9,12 +9,25 @@ export interface Points {
   readonly values: Float64Array;
 }
 
-const BLOCK_ROWS = 256;
+export type PlannedPoints = Omit<Points, "values"> & Partial<Points>;
 
-export function pointsOf(columns: readonly Float64Array[], rows: Int32Array, { centers, scales }: Scaling): Points {
+const BLOCK_ROWS = 128;
+
+export function pointsOf(columns: readonly Float64Array[], rows: Int32Array, scaling: Scaling): Points {
   const width = columns.length;
   checkCells("The points", rows.length, width);
   const values = allocate<Float64Array>(Float64Array, rows.length * width);
+  writePoints(columns, rows, scaling, values);
+  return { count: rows.length, width, values };
+}
+
+export function writePoints(
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+  { centers, scales }: Scaling,
+  values: Float64Array,
+): void {
+  const width = columns.length;
   for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
     const end = Math.min(rows.length, start + BLOCK_ROWS);
     for (let axis = 0; axis < width; axis++) {
@@ -23,7 +36,6 @@ export function pointsOf(columns: readonly Float64Array[], rows: Int32Array, { c
         values[index * width + axis] = (column[rows[index]] - center) / scale;
     }
   }
-  return { count: rows.length, width, values };
 }
 
 export function pointAt({ width, values }: Points, point: number): Float64Array {
@@ -36,14 +48,21 @@ export function pickPoints(points: Points, picked: ArrayLike<number>): Points {
   return { count: picked.length, width: points.width, values };
 }
 
+/** Adds in the order of the kernel's `squaredGap`, so that a near tie goes the same way in a fit and a prediction. */
 export function squaredDistance(first: Points, firstPoint: number, second: Points, secondPoint: number): number {
   const { width, values: left } = first;
   const right = second.values;
-  let sum = 0;
-  for (let at = firstPoint * width, other = secondPoint * width, end = at + width; at < end; at++, other++) {
-    const gap = left[at] - right[other];
-    sum += gap * gap;
+  let [at, other] = [firstPoint * width, secondPoint * width];
+  let [sum0, sum1, sum2, sum3] = [0, 0, 0, 0];
+  const end = at + width;
+  for (; at + 4 <= end; at += 4, other += 4) {
+    sum0 += (left[at] - right[other]) ** 2;
+    sum1 += (left[at + 1] - right[other + 1]) ** 2;
+    sum2 += (left[at + 2] - right[other + 2]) ** 2;
+    sum3 += (left[at + 3] - right[other + 3]) ** 2;
   }
+  let sum = sum0 + sum2 + (sum1 + sum3);
+  for (; at < end; at++, other++) sum += (left[at] - right[other]) ** 2;
   return sum;
 }
 

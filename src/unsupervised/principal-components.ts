@@ -11,6 +11,7 @@ import { checkCells } from "../formula/index.ts";
 import { learnComponents, project } from "../steps/index.ts";
 import { fromColumns, type Table, type TableLike } from "../table/index.ts";
 import { measureAgain, measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
+import { productOnThreads, scalingOnThreads, scoresOnThreads } from "./passes.ts";
 
 export interface PrincipalComponentsOptions extends UnsupervisedOptions {
   /** How many components to keep, at most. By default all that have any variance. */
@@ -73,9 +74,12 @@ export async function principalComponents(
   data: TableLike,
   given?: PrincipalComponentsOptions,
 ): Promise<PrincipalComponents> {
-  const { options } = startAnalysis("principalComponents", { count: wholeNumber(1) }, given);
+  const { options, context } = startAnalysis("principalComponents", { count: wholeNumber(1) }, given);
   const { inputs, columns, rows, rowCount, notes } = measurementsOf("principalComponents", data, options.columns);
-  const learned = learnComponents(columns, rows, { count: options.count, variance: 1, scale: options.scale ?? false });
+  const { count, scale = false } = options;
+  const scaling = await scalingOnThreads(columns, rows, scale, context);
+  const product = columns.length < rows.length ? await productOnThreads(columns, rows, scaling, context) : undefined;
+  const learned = learnComponents(columns, rows, { count, variance: 1, scale }, scaling, product);
   if (learned.deviations.length === 0) {
     throw new FoldwiseError(
       "too-little-data",
@@ -90,10 +94,10 @@ export async function principalComponents(
     const loadings = columns.map((_, column) => learned.loadings[index * columns.length + column]);
     return { name: `PC${index + 1}`, standardDeviation, varianceExplained, cumulative, loadings };
   });
-  const scoresOf = (measured: readonly Float64Array[]): Table =>
+  const tableOf = (scores: readonly Float64Array[]): Table =>
     fromColumns(
       components.map(({ name }) => name),
-      project(learned, measured, measured[0].length).map((values) => ({ type: "number", values })),
+      scores.map((values) => ({ type: "number", values })),
     );
   const result: PrincipalComponents = {
     kind: "principalComponents",
@@ -101,9 +105,12 @@ export async function principalComponents(
     center: Array.from(learned.centers),
     scale: Array.from(learned.scales),
     components,
-    scores: scoresOf(columns),
+    scores: tableOf(await scoresOnThreads(learned, columns, context)),
     notes,
-    transform: (newRows) => scoresOf(measureAgain(inputs, newRows)),
+    transform: (newRows) => {
+      const measured = measureAgain(inputs, newRows);
+      return tableOf(project(learned, measured, measured[0].length));
+    },
   };
   return Object.freeze(printable(result, print));
 }

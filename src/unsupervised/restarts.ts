@@ -3,6 +3,7 @@ import { type AnyJob, type Context, type Job, runTasks } from "../execution/inde
 import { hashSeed } from "../math/index.ts";
 import { centerSpace } from "./centers.ts";
 import { lloyd, type Partition } from "./lloyd.ts";
+import { passJobs } from "./passes.ts";
 import { type Points, pointAt } from "./points.ts";
 import { seedCenters } from "./seeding.ts";
 
@@ -25,8 +26,8 @@ const restartJob: Job<{ points: Points; k: number; maxIterations: number }, numb
   },
 };
 
-/** The jobs that clustering gives to threads. */
-export const unsupervisedJobs: readonly AnyJob[] = [restartJob];
+/** The jobs that clustering and principal components give to threads. */
+export const unsupervisedJobs: readonly AnyJob[] = [restartJob, ...passJobs];
 
 export function sumOf(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0);

@@ -1,6 +1,6 @@
 import { allRows, FoldwiseError } from "../common/index.ts";
 import { distancesKernel, instantiate, kernelMemory } from "../kernels/index.ts";
-import type { Points } from "./points.ts";
+import type { PlannedPoints, Points } from "./points.ts";
 
 /** The routines of the distances kernel, on positions in `values`. */
 interface Routines {
@@ -8,8 +8,15 @@ interface Routines {
   squaredDistances(origin: number, panels: number, width: number, count: number, out: number): void;
   takeRoots(values: number, count: number): void;
   lowerTo(values: number, bounds: number, count: number): number;
-  nearestTwo(squares: number, stride: number, centers: number, count: number, nearest: number, margins: number): void;
-  addPoint(point: number, width: number, sign: number, sums: number): void;
+  setShape(width: number, k: number, groupSize: number, groups: number): void;
+  placeClusters(centers: number, sums: number, sizes: number, clusters: number): void;
+  placeBounds(margins: number, uppers: number, lowers: number, travels: number, groupTravels: number): void;
+  placeScratch(list: number, panels: number, squares: number, block: number): void;
+  movePoint(point: number, to: number): number;
+  assignAfresh(first: number, end: number): number;
+  assignDoubtful(first: number, end: number, losses: number): number;
+  sumClusters(count: number): void;
+  sumSquaresWithin(count: number, out: number): void;
 }
 
 /** Kernel memory with a copy of some points at position 0, and after them the named parts. */
@@ -28,8 +35,9 @@ export function padded(count: number): number {
   return Math.ceil(count / PANEL) * PANEL;
 }
 
+/** Points without `values` are left for the caller to write. */
 export function createSpace<Part extends string>(
-  { count, width, values: given }: Points,
+  { count, width, values: given }: PlannedPoints,
   sizes: Record<Part, number>,
 ): Space<Part> {
   const at = { ...sizes };
@@ -46,7 +54,7 @@ export function createSpace<Part extends string>(
   }
   const memory = kernelMemory(distancesKernel, end * Float64Array.BYTES_PER_ELEMENT);
   const values = new Float64Array(memory.buffer);
-  values.set(given);
+  if (given) values.set(given);
   return {
     ...instantiate<Routines>(distancesKernel, memory),
     count,

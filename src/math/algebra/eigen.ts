@@ -46,6 +46,12 @@ function tridiagonalize(matrix: Matrix): Tridiagonal {
 
 type Rotation = (k: number, cosine: number, sine: number) => void;
 
+/** `Math.hypot` is slow, and needed only where the squares leave the range of doubles. */
+function lengthOf(x: number, y: number): number {
+  const square = x * x + y * y;
+  return square > 1e-280 && square < Infinity ? Math.sqrt(square) : Math.hypot(x, y);
+}
+
 /** One implicit QR step with Wilkinson's shift on rows `first` to `last` (algorithm 8.3.2). */
 function chaseBulge({ diagonal, beside }: Tridiagonal, first: number, last: number, onRotation: Rotation): void {
   const gap = (diagonal[last - 1] - diagonal[last]) / 2;
@@ -54,7 +60,7 @@ function chaseBulge({ diagonal, beside }: Tridiagonal, first: number, last: numb
   let lead = diagonal[first] - shift;
   let bulge = beside[first];
   for (let k = first; k < last; k++) {
-    const radius = Math.hypot(lead, bulge);
+    const radius = lengthOf(lead, bulge);
     const cosine = radius === 0 ? 1 : lead / radius;
     const sine = radius === 0 ? 0 : -bulge / radius;
     if (k > first) beside[k - 1] = radius;
