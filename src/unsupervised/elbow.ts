@@ -3,8 +3,8 @@ import { learnScaling } from "../steps/index.ts";
 import type { TableLike } from "../table/index.ts";
 import { MOST_CLUSTERS, searchOptions } from "./k-means.ts";
 import { measurementsOf, startAnalysis, type UnsupervisedOptions } from "./measurements.ts";
-import { pointsOf } from "./points.ts";
-import { bestPartition, countDistinct, type SearchOptions, sumOf } from "./restarts.ts";
+import { countDistinct, pointsOf } from "./points.ts";
+import { bestPartition, type SearchOptions, sumOf } from "./restarts.ts";
 import { type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 
 export interface ElbowOptions extends UnsupervisedOptions, SearchOptions, SilhouetteOptions {

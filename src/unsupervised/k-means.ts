@@ -13,11 +13,11 @@ import {
   withNotes,
 } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
-import { checkCells, rowsWithValues } from "../formula/index.ts";
+import { rowsWithValues } from "../formula/index.ts";
 import type { Scaling } from "../steps/index.ts";
 import type { ColumnSchema, TableLike } from "../table/index.ts";
-import { centerSpace } from "./centers.ts";
-import { lloyd, type Partition } from "./lloyd.ts";
+import { partitionFrom } from "./given-start.ts";
+import type { Partition } from "./lloyd.ts";
 import {
   byTableRow,
   type Measurements,
@@ -27,8 +27,8 @@ import {
   type UnsupervisedOptions,
 } from "./measurements.ts";
 import { scalingOnThreads } from "./passes.ts";
-import { nearestCenter, type Points, pickPoints, pointAt, pointsOf, renumber, writePoints } from "./points.ts";
-import { bestPartition, DEFAULT_ITERATIONS, needDistinct, type SearchOptions, sumOf } from "./restarts.ts";
+import { nearestCenter, needDistinct, type Points, pickPoints, pointAt, pointsOf, renumber } from "./points.ts";
+import { bestPartition, DEFAULT_ITERATIONS, type SearchOptions, sumOf } from "./restarts.ts";
 import { type Silhouette, type SilhouetteOptions, silhouetteOf } from "./silhouette.ts";
 
 export interface KMeansOptions extends UnsupervisedOptions, SearchOptions {
@@ -108,13 +108,8 @@ async function findPartition(
   if (centers && centers.length !== k) {
     throw new FoldwiseError("bad-option", `kMeans was given k = ${k}, but ${counted(centers.length, "center")}.`);
   }
-  if (centers) {
-    checkCells("The points", rows.length, columns.length);
-    const space = centerSpace({ count: rows.length, width: columns.length }, k);
-    writePoints(columns, rows, scaling, space.values);
-    needDistinct(space, k);
-    return lloyd(space, givenCenters(centers, scaling), maxIterations, context);
-  }
+  if (centers)
+    return partitionFrom({ columns, rows, scaling, start: givenCenters(centers, scaling), maxIterations }, context);
   const points = pointsOf(columns, rows, scaling);
   needDistinct(points, k);
   const best = await bestPartition(points, k, options, context);

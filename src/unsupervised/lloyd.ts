@@ -1,7 +1,8 @@
 import { FoldwiseError } from "../common/index.ts";
 import type { Context } from "../execution/index.ts";
-import { BATCH_POINTS, type CenterSpace } from "./centers.ts";
+import type { CenterSpace } from "./centers.ts";
 import { type Points, squaredDistance } from "./points.ts";
+import type { Team } from "./team.ts";
 
 /** Where one run of k-means ended. */
 export interface Partition {
@@ -13,7 +14,6 @@ export interface Partition {
   readonly converged: boolean;
 }
 
-const POINTS_PER_PAUSE = 8 * BATCH_POINTS;
 /** Each step overstates a travel by this factor, which outweighs the rounding of the bounds that are stored net of it. */
 const CAUTION = 1 + 1e-12;
 
@@ -23,10 +23,10 @@ class Lloyd {
   readonly centers: Points;
   readonly sizes: Int32Array;
   /** Points that changed cluster since the centres last moved. */
-  moved = 0;
+  private moved = 0;
   private readonly space: CenterSpace;
   private readonly sums: Float64Array;
-  private hasBounds = false;
+  hasBounds = false;
 
   constructor(space: CenterSpace, start: Points) {
     const { at, count, k, integers } = space;
@@ -50,15 +50,9 @@ class Lloyd {
     this.part(at.groupTravels, groups).fill(0);
   }
 
-  /** Gives a batch of points their nearest centres. */
-  assign(first: number): void {
-    const { at, count, assignAfresh, assignDoubtful } = this.space;
-    const end = Math.min(count, first + BATCH_POINTS);
-    this.moved += this.hasBounds ? assignDoubtful(first, end, at.losses) : assignAfresh(first, end);
-  }
-
   /** Ends an iteration, and returns whether it has converged. */
   update(): boolean {
+    this.moved = this.space.followChoices(this.space.count);
     const hasEmpty = this.sizes.includes(0);
     this.fillEmpty();
     if (this.moved === 0) return true;
@@ -86,7 +80,6 @@ class Lloyd {
   /** Moves each centre to its cluster's mean, and returns how far each went. */
   private moveCenters(): Float64Array {
     const { width, values } = this.centers;
-    this.moved = 0;
     return Float64Array.from(this.sizes, (size, center) => {
       let squares = 0;
       for (let at = center * width; at < (center + 1) * width; at++) {
@@ -129,20 +122,12 @@ class Lloyd {
 }
 
 /** Alternates between nearest centres and cluster means until no point moves. */
-export async function lloyd(
-  space: CenterSpace,
-  start: Points,
-  maxIterations: number,
-  context: Context,
-): Promise<Partition> {
-  const run = new Lloyd(space, start);
+export async function lloyd(team: Team, start: Points, maxIterations: number, context: Context): Promise<Partition> {
+  const run = new Lloyd(team.space, start);
   let iterations = 0;
   let converged = false;
   while (!converged && iterations < maxIterations) {
-    for (let first = 0; first < space.count; first += BATCH_POINTS) {
-      run.assign(first);
-      if (first % POINTS_PER_PAUSE === 0 && context.due()) await context.pause();
-    }
+    await team.pass(run.hasBounds ? team.phases.assignDoubtful : team.phases.assignAfresh, context);
     iterations++;
     converged = run.update();
   }

@@ -1,4 +1,4 @@
-import { allocate } from "../common/index.ts";
+import { allocate, counted, FoldwiseError, formatCount } from "../common/index.ts";
 import { checkCells } from "../formula/index.ts";
 import type { Scaling } from "../steps/index.ts";
 
@@ -84,4 +84,18 @@ export function renumber(clusters: Int32Array): number[] {
     clusters[point] = numbers.get(clusters[point]) as number;
   }
   return [...numbers.keys()];
+}
+
+/** How many distinct points there are, counting no further than `enough`. */
+export function countDistinct(points: Points, enough: number): number {
+  const seen = new Set<string>();
+  for (let point = 0; point < points.count && seen.size < enough; point++) seen.add(pointAt(points, point).join());
+  return seen.size;
+}
+
+export function needDistinct(points: Points, k: number): void {
+  const distinct = countDistinct(points, k);
+  if (distinct >= k) return;
+  const found = counted(distinct, "distinct row");
+  throw new FoldwiseError("too-little-data", `${found} cannot form ${formatCount(k)} clusters. Lower k.`);
 }

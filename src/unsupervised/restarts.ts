@@ -1,11 +1,12 @@
-import { counted, FoldwiseError, formatCount } from "../common/index.ts";
 import { type AnyJob, type Context, type Job, runTasks } from "../execution/index.ts";
 import { hashSeed } from "../math/index.ts";
-import { centerSpace } from "./centers.ts";
+import { centerSite } from "./centers.ts";
+import { givenStartJob } from "./given-start.ts";
 import { lloyd, type Partition } from "./lloyd.ts";
 import { passJobs } from "./passes.ts";
-import { type Points, pointAt } from "./points.ts";
+import type { Points } from "./points.ts";
 import { seedCenters } from "./seeding.ts";
+import { Team } from "./team.ts";
 
 /** How hard k-means looks for its best partition. */
 export interface SearchOptions {
@@ -21,30 +22,16 @@ const DEFAULT_RESTARTS = 10;
 const restartJob: Job<{ points: Points; k: number; maxIterations: number }, number, Partition> = {
   name: "kMeans",
   start({ points, k, maxIterations }) {
-    const space = centerSpace(points, k);
-    return async (seed, context) => lloyd(space, await seedCenters(space, seed, context), maxIterations, context);
+    const team = new Team(centerSite(points, k, 1), 0);
+    return async (seed, context) => lloyd(team, await seedCenters(team.space, seed, context), maxIterations, context);
   },
 };
 
 /** The jobs that clustering and principal components give to threads. */
-export const unsupervisedJobs: readonly AnyJob[] = [restartJob, ...passJobs];
+export const unsupervisedJobs: readonly AnyJob[] = [restartJob, givenStartJob, ...passJobs];
 
 export function sumOf(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0);
-}
-
-/** How many distinct points there are, counting no further than `enough`. */
-export function countDistinct(points: Points, enough: number): number {
-  const seen = new Set<string>();
-  for (let point = 0; point < points.count && seen.size < enough; point++) seen.add(pointAt(points, point).join());
-  return seen.size;
-}
-
-export function needDistinct(points: Points, k: number): void {
-  const distinct = countDistinct(points, k);
-  if (distinct >= k) return;
-  const found = counted(distinct, "distinct row");
-  throw new FoldwiseError("too-little-data", `${found} cannot form ${formatCount(k)} clusters. Lower k.`);
 }
 
 /** The restart with the least sum of squares. A tie goes to the earlier one, whichever thread finishes first. */

@@ -1,5 +1,5 @@
 import { allRows, FoldwiseError } from "../common/index.ts";
-import { distancesKernel, instantiate, kernelMemory } from "../kernels/index.ts";
+import { distancesKernel, instantiate, kernelMemory, teamDistancesKernel } from "../kernels/index.ts";
 import type { PlannedPoints, Points } from "./points.ts";
 
 /** The routines of the distances kernel, on positions in `values`. */
@@ -9,12 +9,13 @@ interface Routines {
   takeRoots(values: number, count: number): void;
   lowerTo(values: number, bounds: number, count: number): number;
   setShape(width: number, k: number, groupSize: number, groups: number): void;
-  placeClusters(centers: number, sums: number, sizes: number, clusters: number): void;
+  placeClusters(centers: number, sums: number, sizes: number, clusters: number, choices: number): void;
   placeBounds(margins: number, uppers: number, lowers: number, travels: number, groupTravels: number): void;
   placeScratch(list: number, panels: number, squares: number, block: number): void;
   movePoint(point: number, to: number): number;
-  assignAfresh(first: number, end: number): number;
-  assignDoubtful(first: number, end: number, losses: number): number;
+  assignAfresh(first: number, end: number): void;
+  assignDoubtful(first: number, end: number, losses: number): void;
+  followChoices(count: number): number;
   sumClusters(count: number): void;
   sumSquaresWithin(count: number, out: number): void;
 }
@@ -35,11 +36,21 @@ export function padded(count: number): number {
   return Math.ceil(count / PANEL) * PANEL;
 }
 
+/** What a thread needs to open a space. */
+export interface Site<Part extends string> {
+  readonly count: number;
+  readonly width: number;
+  readonly at: Readonly<Record<Part, number>>;
+  readonly memory: WebAssembly.Memory;
+  readonly isShared: boolean;
+}
+
 /** Points without `values` are left for the caller to write. */
-export function createSpace<Part extends string>(
-  { count, width, values: given }: PlannedPoints,
+export function createSite<Part extends string>(
+  { count, width, values }: PlannedPoints,
   sizes: Record<Part, number>,
-): Space<Part> {
+  isShared = false,
+): Site<Part> {
   const at = { ...sizes };
   let end = padded(count * width);
   for (const part of Object.keys(sizes) as Part[]) {
@@ -52,14 +63,17 @@ export function createSpace<Part extends string>(
       "Clustering this would take more than 4 GB. Use fewer rows, columns or clusters.",
     );
   }
-  const memory = kernelMemory(distancesKernel, end * Float64Array.BYTES_PER_ELEMENT);
-  const values = new Float64Array(memory.buffer);
-  if (given) values.set(given);
+  const memory = kernelMemory(isShared ? teamDistancesKernel : distancesKernel, end * Float64Array.BYTES_PER_ELEMENT);
+  if (values) new Float64Array(memory.buffer).set(values);
+  return { count, width, at, memory, isShared };
+}
+
+export function openSpace<Part extends string>({ count, width, at, memory, isShared }: Site<Part>): Space<Part> {
   return {
-    ...instantiate<Routines>(distancesKernel, memory),
+    ...instantiate<Routines>(isShared ? teamDistancesKernel : distancesKernel, memory),
     count,
     width,
-    values,
+    values: new Float64Array(memory.buffer),
     integers: new Int32Array(memory.buffer),
     at,
   };
@@ -74,7 +88,7 @@ export class Distances {
 
   constructor(points: Points) {
     const { count, width } = points;
-    this.space = createSpace(points, { list: count, panels: padded(count) * width, out: count });
+    this.space = openSpace(createSite(points, { list: count, panels: padded(count) * width, out: count }));
     const { at, integers, gatherPanels } = this.space;
     this.count = count;
     this.targets = integers.subarray(2 * at.list, 2 * at.list + count);

@@ -63,3 +63,15 @@ test("components summed over ranges of rows are uncorrelated and the same on any
   const covariance = (first, second) => sum(scores.map((row) => row[first] * row[second])) / 49_999;
   expectClose([covariance("PC1", "PC1"), covariance("PC1", "PC9")], [alone.components[0].standardDeviation ** 2, 0]);
 });
+
+test("k-means from given centres is the same on any number of threads, over several rounds of points", async () => {
+  const data = tableOf(normalColumns(140_001, 2, 2));
+  const centers = data
+    .take([...Array(12).keys()])
+    .toObjects()
+    .map(Object.values);
+  const alone = await kMeans(data, { centers, threads: 1, maxIterations: 1000 });
+  const together = await kMeans(data, { centers, threads: 2, maxIterations: 1000 });
+  expect([together.centers, together.sumOfSquares]).toEqual([alone.centers, alone.sumOfSquares]);
+  expect(together.predict(data).join() === together.clusters.join()).toBe(true);
+});

@@ -1,6 +1,7 @@
 // Euclidean distances on doubles, as plain sums of squared differences. Positions count doubles.
 export * from "./distances/assign";
 export {
+  followChoices,
   movePoint,
   placeBounds,
   placeClusters,

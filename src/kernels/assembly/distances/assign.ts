@@ -1,10 +1,12 @@
 // The assignment step of k-means. Bounds from the triangle inequality spare most distances: one margin for each point
 // (Hamerly, 2010), and behind it one lower bound for each point and group of centres (Elkan, 2003; Ding et al., 2015).
 // A bound is stored net of how far its centres had travelled by then, so it needs no update when they move on.
+// It only writes each point's choice of centre, so that threads can share the points in any way.
 import {
   at,
   block,
   centers,
+  choices,
   clusters,
   groupSize,
   groups,
@@ -15,7 +17,6 @@ import {
   list,
   lowers,
   margins,
-  movePoint,
   panels,
   put,
   putInteger,
@@ -56,7 +57,7 @@ function openGroups(point: usize, reach: f64): u64 {
 }
 
 /** Gives a point the first of its nearest centres, from one at a known squared distance, and renews its bounds. */
-function settle(point: usize, best: usize, least: f64, open: u64): i32 {
+function settle(point: usize, best: usize, least: f64, open: u64): void {
   const row = lowers + point * groups;
   for (; open !== 0; open &= open - 1) {
     const group = <usize>ctz(open);
@@ -79,15 +80,18 @@ function settle(point: usize, best: usize, least: f64, open: u64): i32 {
   const upper = CAUTION * sqrt(least);
   put(uppers + point, upper - at(travels + best));
   put(margins + point, inline.always(leastLower(point)) - upper);
-  return movePoint(point, best);
+  putInteger(choices, point, best);
 }
 
 /** Panels add in another order, so a near tie is left to `settle`, which always decides it the same way. */
-function accept(point: usize, best: usize, lower: f64, upper: f64): i32 {
-  if (!(lower > upper)) return settle(point, best, squareTo(point, best), openGroups(point, upper));
+function accept(point: usize, best: usize, lower: f64, upper: f64): void {
+  if (!(lower > upper)) {
+    settle(point, best, squareTo(point, best), openGroups(point, upper));
+    return;
+  }
   put(uppers + point, upper - at(travels + best));
   put(margins + point, lower - upper);
-  return integerAt(clusters, point) === best ? 0 : movePoint(point, best);
+  putInteger(choices, point, best);
 }
 
 /** Sets two points' lower bounds from their squares, and returns the least of each. */
@@ -113,7 +117,7 @@ function renewLowers(pair: usize, first: usize, second: usize): v128 {
 }
 
 /** Assigns two points, whose squared distances to each centre lie side by side, a block apart from `pair` on. */
-function settlePair(pair: usize, first: usize, second: usize): i32 {
+function settlePair(pair: usize, first: usize, second: usize): void {
   const step = block << 3;
   const one = f64x2.splat(1);
   const far = f64x2.splat(Infinity);
@@ -132,15 +136,12 @@ function settlePair(pair: usize, first: usize, second: usize): i32 {
   put(pair + secondBest * block + 1, Infinity);
   const lower = inline.always(renewLowers(pair, first, second));
   const upper = f64x2.mul(f64x2.splat(CAUTION), f64x2.sqrt(least));
-  return (
-    inline.always(accept(first, firstBest, f64x2.extract_lane(lower, 0), f64x2.extract_lane(upper, 0))) +
-    inline.always(accept(second, secondBest, f64x2.extract_lane(lower, 1), f64x2.extract_lane(upper, 1)))
-  );
+  inline.always(accept(first, firstBest, f64x2.extract_lane(lower, 0), f64x2.extract_lane(upper, 0)));
+  inline.always(accept(second, secondBest, f64x2.extract_lane(lower, 1), f64x2.extract_lane(upper, 1)));
 }
 
 /** Assigns the first `count` points of the list by their distances to all centres. */
-function settleAll(count: usize): i32 {
-  let moved = 0;
+function settleAll(count: usize): void {
   for (let start: usize = 0; start < count; start += block) {
     const size = min(block, count - start);
     gatherPanels(0, width, list + start / 2, size, panels);
@@ -149,23 +150,22 @@ function settleAll(count: usize): i32 {
     }
     for (let index: usize = 0; index < size; index += 2) {
       const next = min(index + 1, size - 1);
-      moved += settlePair(squares + index, integerAt(list, start + index), integerAt(list, start + next));
+      settlePair(squares + index, integerAt(list, start + index), integerAt(list, start + next));
     }
   }
-  return moved;
 }
 
-/** Assigns the points `first` … `end − 1` without trusting any bound, and returns how many moved. */
-export function assignAfresh(first: usize, end: usize): i32 {
+/** Assigns the points `first` … `end − 1` without trusting any bound. */
+export function assignAfresh(first: usize, end: usize): void {
   for (let point = first; point < end; point++) putInteger(list, point - first, point);
-  return settleAll(end - first);
+  settleAll(end - first);
 }
 
 /**
  * Assigns the points `first` … `end − 1` once the centres have moved, which costs each cluster's margins its entry of
  * `losses`. Ever dearer tests shorten the list of doubtful points without a branch, so that their reads overlap.
  */
-export function assignDoubtful(first: usize, end: usize, losses: usize): i32 {
+export function assignDoubtful(first: usize, end: usize, losses: usize): void {
   let count: usize = 0;
   for (let point = first; point < end; point++) {
     const margin = at(margins + point) - at(losses + integerAt(clusters, point));
@@ -174,17 +174,19 @@ export function assignDoubtful(first: usize, end: usize, losses: usize): i32 {
     count += <usize>(margin <= 0);
   }
   count = keepByBounds(count);
-  if (k <= 2 * LONE_COST) return settleAll(count);
+  if (k <= 2 * LONE_COST) {
+    settleAll(count);
+    return;
+  }
   count = keepByOwnDistance(count);
-  let moved = 0;
   let kept: usize = 0;
   for (let index: usize = 0; index < count; index++) {
     const point = integerAt(list, index);
     const open = inline.always(openGroups(point, CAUTION * sqrt(at(squares + index))));
     if (<usize>popcnt(open) * groupSize * LONE_COST > k) putInteger(list, kept++, point);
-    else moved += settle(point, integerAt(clusters, point), at(squares + index), open);
+    else settle(point, integerAt(clusters, point), at(squares + index), open);
   }
-  return moved + settleAll(kept);
+  settleAll(kept);
 }
 
 function upperOf(point: usize): f64 {

@@ -11,6 +11,7 @@ export let centers: usize = 0;
 export let sums: usize = 0;
 export let sizes: usize = 0;
 export let clusters: usize = 0;
+export let choices: usize = 0;
 export let margins: usize = 0;
 export let uppers: usize = 0;
 export let lowers: usize = 0;
@@ -29,11 +30,18 @@ export function setShape(axes: usize, centerCount: usize, centersInGroup: usize,
   groups = groupCount;
 }
 
-export function placeClusters(centersAt: usize, sumsAt: usize, sizesAt: usize, clustersAt: usize): void {
+export function placeClusters(
+  centersAt: usize,
+  sumsAt: usize,
+  sizesAt: usize,
+  clustersAt: usize,
+  choicesAt: usize,
+): void {
   centers = centersAt;
   sums = sumsAt;
   sizes = sizesAt;
   clusters = clustersAt;
+  choices = choicesAt;
 }
 
 export function placeBounds(
@@ -92,6 +100,16 @@ export function movePoint(point: usize, to: usize): i32 {
   addPoint(point * width, width, -1, sums + from * width);
   putInteger(sizes, from, integerAt(sizes, from) - 1);
   return 1;
+}
+
+/** Moves the points to the clusters chosen for them, in order, and returns how many changed. */
+export function followChoices(count: usize): i32 {
+  let moved = 0;
+  for (let point: usize = 0; point < count; point++) {
+    const choice = integerAt(choices, point);
+    if (choice !== integerAt(clusters, point)) moved += movePoint(point, choice);
+  }
+  return moved;
 }
 
 /** Adds each point to its cluster's sums. */
