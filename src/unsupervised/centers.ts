@@ -37,11 +37,19 @@ const MOST_BLOCK_POINTS = 128;
 const MOST_GROUPS = 64;
 /** Beyond this many, the lower bounds take about half the memory of the points. */
 const FREE_BOUNDS = 2 ** 23;
+/** With fewer centres or coordinates, measuring them all is quicker than reading their bounds. */
+const LEAST_BOUNDED_CENTERS = 12;
+const LEAST_BOUNDED_COORDINATES = 640;
+
+function groupSizeOf({ count, width }: PlannedPoints, k: number): number {
+  if (k < LEAST_BOUNDED_CENTERS || k * width < LEAST_BOUNDED_COORDINATES) return k;
+  return Math.ceil(k / Math.min(MOST_GROUPS, Math.ceil(Math.max(width / 2, FREE_BOUNDS / count))));
+}
 
 export function centerSite(points: PlannedPoints, k: number, threads: number): CenterSite {
   const { count, width } = points;
   const block = Math.min(MOST_BLOCK_POINTS, padded(BLOCK_DOUBLES / width));
-  const groupSize = Math.ceil(k / Math.min(MOST_GROUPS, Math.ceil(Math.max(width / 2, FREE_BOUNDS / count))));
+  const groupSize = groupSizeOf(points, k);
   const groups = 2 * Math.ceil(k / groupSize / 2);
   const sizes = {
     centers: k * width,

@@ -92,20 +92,22 @@ class Lloyd {
 
   /** Adds the centres' shifts to the travels, and works out what they cost each cluster's margins. */
   private loosenBounds(shifts: Float64Array): void {
-    const { at, k, groups, groupSize, values } = this.space;
+    const { at, groups, groupSize, values } = this.space;
     const travel = (position: number, shift: number): number => {
       const before = values[position];
       values[position] = CAUTION * (before + shift);
       return values[position] - before;
     };
-    let longest = 0;
     for (let group = 0; group < groups; group++) {
       const shift = Math.max(0, ...shifts.subarray(group * groupSize, (group + 1) * groupSize));
-      longest = Math.max(longest, travel(at.groupTravels + group, shift));
+      travel(at.groupTravels + group, shift);
     }
-    for (let center = 0; center < k; center++) {
-      values[at.losses + center] = longest + travel(at.travels + center, shifts[center]);
-    }
+    const steps = shifts.map((shift, center) => travel(at.travels + center, shift));
+    const [largest, next = 0] = steps.toSorted().reverse();
+    values.set(
+      steps.map((step) => step + (step === largest ? next : largest)),
+      at.losses,
+    );
     this.hasBounds = true;
   }
 

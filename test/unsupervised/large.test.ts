@@ -41,10 +41,10 @@ test("bounds change no step of Lloyd's iteration, also where centres share them"
     expect(result).toMatchObject(expected);
     expect(result.predict(tableOf(columns))).toEqual(result.clusters);
   };
-  const counts = fc.constantFrom(1, 2, 7, 30, 131, 260);
-  await fc.assert(fc.asyncProperty(fc.integer({ min: 1, max: 9 }), counts, fc.nat(1000), check), {
+  const counts = fc.constantFrom(1, 2, 13, 30, 64, 131, 260);
+  await fc.assert(fc.asyncProperty(fc.constantFrom(1, 3, 6, 9, 23, 55), counts, fc.nat(1000), check), {
     seed: 1,
-    numRuns: 30,
+    numRuns: 40,
   });
 });
 
@@ -74,4 +74,18 @@ test("k-means from given centres is the same on any number of threads, over seve
   const together = await kMeans(data, { centers, threads: 2, maxIterations: 1000 });
   expect([together.centers, together.sumOfSquares]).toEqual([alone.centers, alone.sumOfSquares]);
   expect(together.predict(data).join() === together.clusters.join()).toBe(true);
+});
+
+test("with bounds for each centre, tied rows and far-off starts end as they are predicted", async () => {
+  const check = async (seed, offset) => {
+    const columns = normalColumns(300, 32, seed).map((values, axis) =>
+      values.map((x) => (axis < 4 ? Math.round(x) : 0)),
+    );
+    const data = tableOf(columns);
+    const centers = Array.from({ length: 24 }, (_, row) => columns.map((values) => values[row] + (row % 2) * offset));
+    const result = await kMeans(data, { centers, columns: data.names });
+    expect(result.converged).toBe(true);
+    expect(result.predict(data)).toEqual(result.clusters);
+  };
+  await fc.assert(fc.asyncProperty(fc.nat(1000), fc.constantFrom(0, 1e12, 1e200), check), { seed: 1, numRuns: 20 });
 });

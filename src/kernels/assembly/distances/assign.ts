@@ -166,19 +166,12 @@ export function assignAfresh(first: usize, end: usize): void {
  * `losses`. Ever dearer tests shorten the list of doubtful points without a branch, so that their reads overlap.
  */
 export function assignDoubtful(first: usize, end: usize, losses: usize): void {
-  let count: usize = 0;
-  for (let point = first; point < end; point++) {
-    const margin = at(margins + point) - at(losses + integerAt(clusters, point));
-    put(margins + point, margin);
-    putInteger(list, count, point);
-    count += <usize>(margin <= 0);
-  }
-  count = keepByBounds(count);
-  if (k <= 2 * LONE_COST) {
+  let count = keepByMargin(first, end, losses);
+  if (groupSize === k) {
     settleAll(count);
     return;
   }
-  count = keepByOwnDistance(count);
+  count = keepByOwnDistance(keepByBounds(count));
   let kept: usize = 0;
   for (let index: usize = 0; index < count; index++) {
     const point = integerAt(list, index);
@@ -187,6 +180,19 @@ export function assignDoubtful(first: usize, end: usize, losses: usize): void {
     else settle(point, integerAt(clusters, point), at(squares + index), open);
   }
   settleAll(kept);
+}
+
+function keepByMargin(first: usize, end: usize, losses: usize): usize {
+  let to = list << 3;
+  let margin = (margins + first) << 3;
+  let cluster = (clusters << 3) + (first << 2);
+  for (let point = first; point < end; point++, margin += 8, cluster += 4) {
+    const left = load<f64>(margin) - at(losses + load<u32>(cluster));
+    store<f64>(margin, left);
+    store<u32>(to, point);
+    to += (<usize>(left <= 0)) << 2;
+  }
+  return (to >> 2) - 2 * list;
 }
 
 function upperOf(point: usize): f64 {

@@ -105,9 +105,15 @@ export function movePoint(point: usize, to: usize): i32 {
 /** Moves the points to the clusters chosen for them, in order, and returns how many changed. */
 export function followChoices(count: usize): i32 {
   let moved = 0;
-  for (let point: usize = 0; point < count; point++) {
-    const choice = integerAt(choices, point);
-    if (choice !== integerAt(clusters, point)) moved += movePoint(point, choice);
+  const chosen = choices << 3;
+  const present = clusters << 3;
+  // Four at a time: both parts end in padding that stays zero.
+  for (let first: usize = 0; first < count; first += 4) {
+    let changed = i32x4.bitmask(i32x4.ne(v128.load(chosen + (first << 2)), v128.load(present + (first << 2))));
+    for (; changed !== 0; changed &= changed - 1) {
+      const point = first + <usize>ctz(changed);
+      moved += movePoint(point, integerAt(choices, point));
+    }
   }
   return moved;
 }
