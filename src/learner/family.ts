@@ -23,7 +23,7 @@ export interface Training {
   readonly frame: Frame;
   /** At least one row of the frame. A bootstrap repeats rows. */
   readonly rows: Int32Array;
-  /** For each entry of `rows`: a finite number on the formula's scale, or a position in `target.classes`. */
+  /** For each entry of `rows`: a finite number on the formula's scale, or a position in `target.classes`. Read-only. */
   readonly response: Float64Array;
   /** For each entry of `rows`: a weight above zero. */
   readonly weights?: Float64Array;
