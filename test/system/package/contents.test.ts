@@ -43,7 +43,9 @@ test("publint finds nothing", async () => {
 });
 
 test("arethetypeswrong finds nothing", async () => {
-  const { stdout } = await tool("attw", [tarball, "--profile", "esm-only", "--no-definitely-typed"]);
+  // The default format depends on the terminal's width.
+  const flags = ["--profile", "esm-only", "--no-definitely-typed", "--format", "ascii"];
+  const { stdout } = await tool("attw", [tarball, ...flags]);
   expect(stdout).toMatch(/node16 \(from ESM\).*🟢/);
 });
 
