@@ -1,6 +1,6 @@
 import { allRows, counted, FoldwiseError } from "../common/index.ts";
 import { holdout, kFold, type Resampling, rollingOrigin, split } from "../resampling/index.ts";
-import { type Column, fromColumns, type Table } from "../table/index.ts";
+import { type Column, fromColumns, hasValue, type Table } from "../table/index.ts";
 
 /** The columns that tie rows together or put them in order. */
 export interface Roles {
@@ -49,8 +49,6 @@ export function plansFor(
 
 /** The table without the rows that lack a response, which can neither teach nor score. */
 export function answeredRows(table: Table, response: Column): Table {
-  const isAnswered = (row: number): boolean =>
-    response.type === "category" ? response.codes[row] >= 0 : !Number.isNaN(response.values[row]);
-  const rows = allRows(table.rowCount).filter(isAnswered);
+  const rows = allRows(table.rowCount).filter((row) => hasValue(response, row));
   return rows.length === table.rowCount ? table : table.take(rows);
 }

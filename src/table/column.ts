@@ -76,3 +76,7 @@ export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
     ? { ...column, codes: gather(column.codes, rows) }
     : { ...column, values: gather(column.values, rows) };
 }
+
+export function hasValue(column: Column, row: number): boolean {
+  return column.type === "category" ? column.codes[row] >= 0 : !Number.isNaN(column.values[row]);
+}

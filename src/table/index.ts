@@ -2,7 +2,7 @@ export { asTable, literalTable, table } from "./build.ts";
 export { MISSING_LABELS } from "./cells/missing.ts";
 export type { CellOptions } from "./cells/rules.ts";
 export type * from "./column.ts";
-export { cellAt, cellText, columnLength, MILLISECONDS_PER_DAY, takeColumn } from "./column.ts";
+export { cellAt, cellText, columnLength, hasValue, MILLISECONDS_PER_DAY, takeColumn } from "./column.ts";
 export { fromColumns } from "./columnar.ts";
 export { conform } from "./conform.ts";
 export { type ColumnDescription, columnSummary, describeTable, type TableDescription } from "./describe.ts";

@@ -4,6 +4,7 @@ import {
   counted,
   FoldwiseError,
   formatNumber,
+  once,
   printable,
   withNotes,
 } from "../common/index.ts";
@@ -80,11 +81,6 @@ export function assessmentNotes({ setting: { table, rows }, notes }: Pick<Assess
   return unused === 0
     ? [...notes]
     : [`Left out ${counted(unused, "row")} with a missing value or no weight.`, ...notes];
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= make());
 }
 
 export function crossValidationOf(spec: LearnerSpec, assessment: Assessment, finisher: number): CrossValidation {

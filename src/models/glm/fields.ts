@@ -1,4 +1,4 @@
-import { checkOptions, FoldwiseError } from "../../common/index.ts";
+import { checkOptions, FoldwiseError, once } from "../../common/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
 import { chiSquaredUpper } from "../../math/index.ts";
 import { levelOption } from "../../metrics/index.ts";
@@ -13,7 +13,6 @@ import {
   type LevelOptions,
   leverages,
   mergeFields,
-  once,
   type PredictionInterval,
   predictionIntervals,
   type RegressionFields,

@@ -1,4 +1,4 @@
-import { checkOptions, FoldwiseError, oneOf } from "../../common/index.ts";
+import { checkOptions, FoldwiseError, once, oneOf } from "../../common/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
 import {
   cholesky,
@@ -18,7 +18,6 @@ import {
   type LevelOptions,
   leverages,
   mergeFields,
-  once,
   type PredictionInterval,
   predictionIntervals,
   project,

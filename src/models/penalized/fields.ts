@@ -1,4 +1,4 @@
-import { alignColumns, counted, formatCount, formatNumber } from "../../common/index.ts";
+import { alignColumns, counted, formatCount, formatNumber, once } from "../../common/index.ts";
 import { designOf } from "../../formula/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
 import type { Label } from "../../table/index.ts";
@@ -69,14 +69,6 @@ function coefficientsOf(model: LinearPredictor, { layout, target }: Fitted): rea
 
 function columnsInUse({ centres, intercepts, slopes }: LinearPredictor): number[] {
   return [...centres.keys()].filter((j) => intercepts.some((_intercept, k) => slopes[k * centres.length + j] !== 0));
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
 }
 
 function describeStep(solution: Solution, fit: Fitted): PenalizedFit {

@@ -1,4 +1,4 @@
-import { checkOptions, FoldwiseError } from "../../common/index.ts";
+import { checkOptions, FoldwiseError, once } from "../../common/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
 import { dotProduct, type Matrix, outerSquare, tQuantile, tTwoSided, zeroMatrix } from "../../math/index.ts";
 import { levelOption } from "../../metrics/index.ts";
@@ -122,15 +122,6 @@ function coefficientsOf(fit: RegressionFit, withheld: ReadonlySet<number>): Coef
 /** The multiple of a standard error that a two-sided interval reaches to each side. */
 export function criticalValue(state: Regression, level = 0.95): number {
   return state.covarianceRoot ? -tQuantile((1 - level) / 2, waldDegrees(state)) : Number.NaN;
-}
-
-/** Works a value out when it is first asked for. */
-export function once<Value>(compute: () => Value): () => Value {
-  let computed: { value: Value } | undefined;
-  return () => {
-    computed ??= { value: compute() };
-    return computed.value;
-  };
 }
 
 /** One object with the fields of both, whose getters stay lazy. */

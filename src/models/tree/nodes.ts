@@ -1,6 +1,6 @@
 import type { Feature } from "../../formula/index.ts";
 import type { ModelFit } from "../../learner/index.ts";
-import type { Label } from "../../table/index.ts";
+import { type Label, MILLISECONDS_PER_DAY } from "../../table/index.ts";
 import { FEATURE_SHIFT, FIRST, LEAF, levelsOnSide, NEITHER, SIDE_MASK } from "./flat/trees.ts";
 import { largestAt } from "./grow/class-criteria.ts";
 import type { TreeOptions } from "./options.ts";
@@ -50,10 +50,9 @@ export interface TreeNode {
 }
 
 export const DEEPEST_NUMBERED = 52;
-const DAY_MS = 86_400_000;
 
 export function thresholdText(threshold: number, isDate: boolean): string {
-  const date = new Date(Math.round(threshold * DAY_MS));
+  const date = new Date(Math.round(threshold * MILLISECONDS_PER_DAY));
   if (isDate && !Number.isNaN(date.getTime())) return date.toISOString().replace(/(T00:00)?:00\.000Z|\.000Z|Z/, "");
   // Seven digits, as R prints, but enough to tell large whole numbers apart.
   return String(Number(threshold.toPrecision(Math.abs(threshold) < 1e6 ? 7 : 15)));

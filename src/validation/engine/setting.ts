@@ -1,7 +1,7 @@
 import { allocate, FoldwiseError, gather, quote } from "../../common/index.ts";
 import { type LearnerSpec, observedResponse, type Prepared, prepareFit, type Target } from "../../learner/index.ts";
 import type { Structure } from "../../resampling/index.ts";
-import { type Column, cellAt, cellText, type Label, type Table } from "../../table/index.ts";
+import { type Column, cellAt, cellText, hasValue, type Label, type Table } from "../../table/index.ts";
 import { failureOf } from "./forecast.ts";
 
 /** The rows that a learner may use, and what enclosing plans know about them. */
@@ -70,10 +70,6 @@ export function tryToPrepare(spec: LearnerSpec, prepare: Setting["prepare"]): Pr
   } catch (error) {
     return void failureOf(error);
   }
-}
-
-function hasValue(column: Column, row: number): boolean {
-  return column.type === "category" ? column.codes[row] >= 0 : !Number.isNaN(column.values[row]);
 }
 
 function keep(rows: Int32Array, isKept: (row: number) => boolean): Int32Array {
